@@ -1,0 +1,1 @@
+"""Workflows, operations and diffs: what an app defines, checked when it is defined."""

@@ -1,0 +1,79 @@
+"""What an interpreter may see: the app's operations, a bounded set of the user's cases, and what is open."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from onrecord.facts import Card
+from onrecord.records.arguments import Argument
+from onrecord.records.case import Case
+from onrecord.records.registry import Registry, Signature
+from onrecord.text.values import Setting
+from onrecord.turn.moves import Move
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    """An act that has not run. `values` are typed; `card` is open if the act has one."""
+
+    signature: Signature
+    case: Case | None
+    values: Mapping[str, Any]
+    needs: tuple[str, ...]
+    card: Card | None
+
+
+@dataclass(frozen=True, slots=True)
+class OpenValue:
+    """The last reply asked for this value of a waiting act. `part` is the field asked for, of a model."""
+
+    waiting: Waiting
+    argument: Argument
+    part: Argument | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class OpenTarget:
+    """The last reply asked which case a waiting act is for."""
+
+    waiting: Waiting
+    parameter: str
+
+
+@dataclass(frozen=True, slots=True)
+class OpenObligation:
+    """The last reply asked for something that a case still needs."""
+
+    case: Case
+    obligation: Any
+    sentence: str
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """`cases` holds those under discussion (`focus`), those the message names by id, and some more.
+
+    `asked` are the acts whose cards the user was looking at; a card there may have been answered since.
+    `waiting` is oldest first. `can_revert` says that there is a correction to take back.
+    """
+
+    registry: Registry
+    setting: Setting
+    cases: Sequence[Case] = ()
+    focus: Sequence[Case] = ()
+    waiting: Sequence[Waiting] = ()
+    asked: Sequence[Waiting] = ()
+    open: OpenValue | OpenTarget | OpenObligation | None = None
+    can_revert: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    moves: Sequence[Move] = field(default_factory=tuple)
+    model_calls: int = 0
+
+
+class Interpreter(Protocol):
+    """Reads words that the cascade could not. It never yields a `Click` on a confirmation, or `Assent`."""
+
+    async def read(self, text: str, scene: Scene) -> Reading: ...

@@ -1,0 +1,63 @@
+"""One record at one revision, with its owner."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from pydantic import BaseModel
+
+from onrecord.facts import CaseRef
+from onrecord.records.workflow import Workflow
+
+# A workflow's name and a case's id.
+CaseKey = tuple[str, str]
+
+
+@dataclass
+class Case:
+    """Never edited: an app's code gets `copy()`. `held_by` is the key of the effect that reserves it."""
+
+    workflow: Workflow[Any]
+    id: str
+    owner: str | None
+    revision: int
+    data: str
+    record: BaseModel
+    held_by: str | None = None
+
+    @property
+    def key(self) -> CaseKey:
+        return self.workflow.name, self.id
+
+    @cached_property
+    def ref(self) -> CaseRef:
+        return CaseRef(workflow=self.workflow.name, case_id=self.id, expected_revision=self.revision)
+
+    @cached_property
+    def label(self) -> str:
+        return self.workflow.label_of(self.id, self.record)
+
+    @property
+    def phase(self) -> Any:
+        return self.workflow.phase(self.record) if self.workflow.phase else None
+
+    @property
+    def outcome(self) -> Any:
+        return self.workflow.outcome(self.record) if self.workflow.outcome else None
+
+    @property
+    def finished(self) -> bool:
+        outcome = self.outcome
+        return outcome is not None and outcome is not False
+
+    @cached_property
+    def obligations(self) -> list[tuple[Any, str | None]]:
+        """Each open obligation with the sentence that asks for it, if it has one."""
+        found = self.workflow.obligations(self.record) if self.workflow.obligations else None
+        items = found.items() if isinstance(found, Mapping) else [found] if isinstance(found, str) else found
+        return [item if isinstance(item, tuple) else (item, None) for item in items or ()]
+
+    def copy(self) -> BaseModel:
+        record: BaseModel = self.workflow.parse(self.data)
+        return record

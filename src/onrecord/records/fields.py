@@ -1,0 +1,131 @@
+"""A record's values as a customer may see them. Internal fields never get past this module."""
+
+import dataclasses
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache
+from typing import Any, Literal, get_origin, get_type_hints
+
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+from onrecord.facts.wording import Wording, choice_label
+from onrecord.records.marks import Currency, InternalMark, find_mark, parts_of
+from onrecord.text.money import Money
+from onrecord.text.names import humanize
+
+COLLECTIONS = (list, tuple, set, frozenset)
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """What a field or argument is called, and what its annotation says about showing it."""
+
+    label: str
+    currency: str | None = None
+    is_choice: bool = False
+    internal: bool = False
+
+    @classmethod
+    def of(cls, name: str, annotation: Any, title: str | None = None) -> "Look":
+        currency = find_mark(annotation, Currency)
+        return cls(
+            label=title or humanize(name),
+            currency=currency.code if currency else None,
+            is_choice=any(get_origin(part) is Literal for part in parts_of(annotation)),
+            internal=find_mark(annotation, InternalMark) is not None,
+        )
+
+
+PLAIN = Look("")
+
+
+@cache
+def looks_of(kind: type) -> Mapping[str, Look] | None:
+    """The fields of a model or dataclass; None for a type that shows as one value."""
+    if issubclass(kind, Money):
+        return None
+    if issubclass(kind, BaseModel):
+        fields = kind.model_fields.items()
+        return {name: Look.of(name, field.rebuild_annotation(), field.title) for name, field in fields}
+    if dataclasses.is_dataclass(kind):
+        hints = get_type_hints(kind, include_extras=True)
+        return {field.name: Look.of(field.name, hints[field.name]) for field in dataclasses.fields(kind)}
+    return None
+
+
+def members(value: object, look: Look = PLAIN) -> dict[str, tuple[Look, Any]] | None:
+    """The visible members of a model or mapping by name; None for anything else."""
+    looks = looks_of(type(value))  # type: ignore[arg-type]
+    if looks is not None:
+        return {name: (each, getattr(value, name)) for name, each in looks.items() if not each.internal}
+    if isinstance(value, dict):
+        named = ((str(to_jsonable_python(key)), item) for key, item in value.items())
+        return {key: (Look(choice_label(key), look.currency, look.is_choice), item) for key, item in named}
+    return None
+
+
+def public_json(value: object) -> Any:
+    if (named := members(value)) is not None:
+        return {name: public_json(item) for name, (_, item) in named.items()}
+    if isinstance(value, COLLECTIONS):
+        return [public_json(item) for item in value]
+    return to_jsonable_python(value, fallback=str)
+
+
+def leaves(value: object, look: Look = PLAIN) -> Iterator[tuple[Look, Any]]:
+    """Every visible single value, however deep."""
+    if (named := members(value, look)) is not None:
+        for each, item in named.values():
+            yield from leaves(item, each)
+    elif isinstance(value, COLLECTIONS):
+        for item in value:
+            yield from leaves(item, look)
+    else:
+        yield look, value
+
+
+def currencies_in(record: object) -> set[str]:
+    found = (value.currency if isinstance(value, Money) else look.currency for look, value in leaves(record))
+    return {currency for currency in found if currency}
+
+
+def value_at(record: BaseModel, path: str) -> tuple[Look, Any] | None:
+    """The visible value at a dotted path such as `items.0.size`."""
+    found: tuple[Look, Any] | None = (PLAIN, record)
+    for step in path.split("."):
+        if found is None:
+            break
+        look, value = found
+        if isinstance(value, list | tuple):
+            found = (look, value[int(step)]) if step.isdecimal() and int(step) < len(value) else None
+        else:
+            found = (members(value, look) or {}).get(step)
+    return found
+
+
+def show(value: object, wording: Wording, look: Look = PLAIN) -> str:
+    """Any value in words: no field paths, reprs or JSON. A model with its own `__str__` reads that way."""
+    if look.currency and isinstance(value, Decimal | float | int):
+        return wording.scalar(Money(str(value), look.currency))
+    if look.is_choice and isinstance(value, str):
+        return choice_label(value)
+    if isinstance(value, COLLECTIONS):
+        items = [show(item, wording, look) for item in value]
+        if any(", " in item for item in items):
+            return "; ".join(items)
+        return wording.listing(items) if items else wording.scalar(None)
+    named = members(value, look)
+    if named is None or type(value).__str__ not in (BaseModel.__str__, object.__str__):
+        return wording.scalar(value)
+    # In a model, text speaks for itself ("12 High St, Leeds"); a number needs its name.
+    bare_text = not isinstance(value, dict)
+    parts = [
+        show(item, wording, each)
+        if bare_text and isinstance(item, str) and not each.label.endswith(" id")
+        else f"{each.label} {show(item, wording, each)}"
+        for each, item in named.values()
+        if item not in (None, "", [], {})
+    ]
+    return ", ".join(parts) or wording.scalar(None)

@@ -1,0 +1,103 @@
+"""An act in plain English, from its operation's name: "refund 20 on order A-17", and its past tense."""
+
+from collections.abc import Mapping
+
+from onrecord.records.registry import Signature
+from onrecord.text.names import humanize
+
+_IRREGULAR = {
+    "buy": "bought", "cancel": "cancelled", "find": "found", "freeze": "froze", "give": "gave",
+    "hold": "held", "leave": "left", "lend": "lent", "make": "made", "pay": "paid", "put": "put",
+    "repay": "repaid", "resend": "resent", "reset": "reset", "sell": "sold", "send": "sent", "set": "set",
+    "split": "split", "take": "took", "undo": "undid", "unfreeze": "unfroze", "withdraw": "withdrew",
+    "drop": "dropped", "flag": "flagged", "log": "logged", "ship": "shipped", "skip": "skipped",
+    "stop": "stopped", "submit": "submitted", "swap": "swapped", "tag": "tagged", "tip": "tipped",
+    "top": "topped", "transfer": "transferred", "apply": "applied", "modify": "modified",
+    "notify": "notified", "retry": "retried", "verify": "verified", "get": "got",
+}  # fmt: skip
+_REGULAR = """accept activate add adjust amend approve archive assign attach block book borrow call change charge
+check claim clear close collect complete confirm convert correct create credit deactivate debit decline delay
+delete deliver deposit disable dispute donate downgrade edit email enable end enter escalate exchange extend file
+finish fix hire increase invite issue join link lock lower mark merge move open order pause pick place play
+postpone print publish raise reactivate rebook record redeem redirect reduce refund register reject release remove
+rename renew rent reopen reorder replace report request reschedule reserve resolve restart restore resume return
+reverse revoke save schedule share sign start subscribe suspend switch text turn unblock unlink unlock unsubscribe
+update upgrade void waive"""
+_PAST = _IRREGULAR | {verb: f"{verb.removesuffix('e')}ed" for verb in _REGULAR.split()}
+_PARTICLES = frozenset({"back", "up", "out", "in", "off", "on", "down"})
+_SETTERS = frozenset(
+    {"set", "change", "update", "modify", "edit", "correct", "switch", "move", "rename", "reschedule"}
+)
+
+
+def describe(signature: Signature, subjects: Mapping[str, str], values: Mapping[str, str]) -> str:
+    """`subjects` holds the label of each target that the user names, and `values` each argument in words."""
+    further = {
+        target.label: subjects[target.name] for target in signature.targets[1:] if target.name in subjects
+    }
+    details = {signature.arguments[name].label: text for name, text in values.items()}
+    if not signature.targets or signature.operation.creates:
+        named = {
+            target.label: subjects[target.name] for target in signature.targets if target.name in subjects
+        }
+        return _with_details(as_action(signature), named | details)
+
+    first = signature.targets[0]
+    subject = subjects.get(first.name) or f"your {first.workflow.noun}"
+    verb, thing = _split_name(signature.name, first.workflow.noun)
+    amount = next((name for name in values if signature.arguments[name].is_amount), None)
+    if amount and verb and not thing:
+        figure = details.pop(signature.arguments[amount].label)
+        if len(further) == 1 and verb in ("transfer", "move", "send"):
+            return _with_details(f"{verb} {figure} from {subject} to {further.popitem()[1]}", details)
+        return _with_details(f"{verb} {figure} on {subject}", further | details)
+    if not verb:
+        return _with_details(f"go ahead with “{humanize(signature.name)}” for {subject}", further | details)
+    action = f"{verb} the {thing} on {subject}" if thing else f"{verb} {subject}"
+    if (
+        verb in _SETTERS
+        and len(details) == 1
+        and not further
+        and (thing or verb in ("move", "rename", "reschedule"))
+    ):
+        return f"{action} to {details.popitem()[1]}"
+    return _with_details(action, further | details)
+
+
+def as_action(signature: Signature) -> str:
+    """The operation on its own, from a docstring that is a short command, else from its name."""
+    sentence = signature.operation.summary.split(". ")[0].rstrip(".")
+    first = sentence.split()[0].lower()
+    is_command = (
+        first in _PAST
+        or first == humanize(signature.name).split()[0]
+        or first in ("look", "tell", "show", "list")
+    )
+    return (
+        f"{first}{sentence[len(first) :]}" if is_command and len(sentence) <= 80 else humanize(signature.name)
+    )
+
+
+def past_tense(action: str) -> str | None:
+    """None when the action does not start with a verb that is known."""
+    verb, space, rest = action.partition(" ")
+    return f"{_PAST[verb]}{space}{rest}" if verb in _PAST else None
+
+
+def _split_name(name: str, noun: str) -> tuple[str, str]:
+    """`change_order_address` is ("change", "address"); a name that starts with no verb has none."""
+    first, *rest = humanize(name).split()
+    if first not in _PAST:
+        return "", ""
+    if rest and rest[0] in _PARTICLES:
+        first = f"{first} {rest.pop(0)}"
+    # What stands before the workflow's own noun only describes it: `cancel_pending_order`.
+    return first, f" {' '.join(rest)} ".rpartition(f" {noun} ")[2].strip()
+
+
+def _with_details(action: str, details: Mapping[str, str]) -> str:
+    return (
+        f"{action} ({'; '.join(f'{label}: {text}' for label, text in details.items())})"
+        if details
+        else action
+    )

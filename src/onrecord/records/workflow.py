@@ -1,0 +1,134 @@
+"""A record type, its operations, and how to read a record's label, phase, outcome and obligations."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Generic, TypeVar, Unpack, overload
+
+from pydantic import BaseModel, Secret, SecretBytes, SecretStr
+
+from onrecord.errors import DefinitionError
+from onrecord.records.fields import looks_of
+from onrecord.records.hooks import Function, Hook, template_names
+from onrecord.records.marks import parts_of
+from onrecord.records.operation import Operation, Settings
+from onrecord.text.names import humanize
+
+R = TypeVar("R", bound=BaseModel)
+Obligations = Mapping[Any, str | None] | Iterable[Any]
+
+
+class Workflow(Generic[R]):
+    """One kind of record and what may be done to it.
+
+    `label` is a template over the record's fields, or a function of the record. `id` names the field
+    that gives a created record its id. `outcome` returns None while the record is unfinished.
+    `obligations` returns `{name: the sentence that asks for it}`. `unavailable` may take `ctx`, may be
+    async, and returns the reason why this user cannot use the workflow now, or None.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        record: type[R],
+        *,
+        label: str | Callable[[R], str] | None = None,
+        id: str | None = None,
+        phase: Callable[[R], Any] | None = None,
+        outcome: Callable[[R], Any] | None = None,
+        obligations: Callable[[R], Obligations] | None = None,
+        unavailable: Function | None = None,
+        singleton: bool = False,
+        shared: bool = False,
+    ) -> None:
+        if not (isinstance(name, str) and re.fullmatch(r"[^\W\d][\w -]*", name)):
+            raise DefinitionError(f"A workflow's name is a word such as 'order', not {name!r}.")
+        if not (isinstance(record, type) and issubclass(record, BaseModel)):
+            raise DefinitionError(
+                f"The record of workflow {name!r} must be a pydantic model class, not {record!r}."
+            )
+        for role, function in (("phase", phase), ("outcome", outcome), ("obligations", obligations)):
+            if function is not None and not callable(function):
+                raise DefinitionError(
+                    f"{role}= of workflow {name!r} must be a function: `lambda record: ...`."
+                )
+        if singleton and shared:
+            raise DefinitionError(f"Workflow {name!r} is shared, so it has no owners. Drop singleton=True.")
+        _check_storable(record, set())
+        self.name, self.record, self.noun = name, record, humanize(name)
+        self.label, self.id_field = label or f"{self.noun} {{id}}", id
+        self.phase, self.outcome, self.obligations = phase, outcome, obligations
+        self.singleton, self.shared = singleton, shared
+        self.unavailable = unavailable and Hook.bind(
+            unavailable, f"unavailable= of {name!r}", extras=["user"]
+        )
+        self.operations: list[Operation] = []
+        self._label_fields = self._check_fields()
+
+    def __repr__(self) -> str:
+        return f"<Workflow {self.name}>"
+
+    @overload
+    def operation(self, function: Function, /) -> Operation: ...
+    @overload
+    def operation(
+        self, *, creates: bool = False, **settings: Unpack[Settings]
+    ) -> Callable[[Function], Operation]: ...
+    def operation(
+        self, function: Any = None, /, *, creates: bool = False, **settings: Unpack[Settings]
+    ) -> Any:
+        """Declare a pure function that edits a draft of the record, or with `creates=True` returns a new one."""
+
+        def declare(function: Function) -> Operation:
+            operation = Operation(function, self, creates=creates, **settings)
+            if self.shared:
+                raise DefinitionError(
+                    f"Workflow {self.name!r} is shared, so users can only read it. Change its records "
+                    f"with app.put, or take one as a further parameter of {operation.name}."
+                )
+            if any(other.name == operation.name for other in self.operations):
+                raise DefinitionError(f"Workflow {self.name!r} has {operation.name} already. Rename one.")
+            self.operations.append(operation)
+            return operation
+
+        return declare if function is None else declare(function)
+
+    def dump(self, record: R) -> str:
+        return record.model_dump_json(by_alias=False, round_trip=True, warnings=False)
+
+    def parse(self, data: str) -> R:
+        return self.record.model_validate_json(data, by_alias=False, by_name=True)
+
+    def label_of(self, case_id: str, record: R) -> str:
+        if not isinstance(self.label, str):
+            return str(self.label(record))
+        return self.label.format_map({name: getattr(record, name, case_id) for name in self._label_fields})
+
+    def _check_fields(self) -> list[str]:
+        visible = [name for name, look in (looks_of(self.record) or {}).items() if not look.internal]
+        used = (
+            list(template_names(self.label, f"label= of {self.name!r}"))
+            if isinstance(self.label, str)
+            else []
+        )
+        for name in (*used, *filter(None, [self.id_field])):
+            if name not in visible and (name != "id" or name == self.id_field):
+                raise DefinitionError(
+                    f"Workflow {self.name!r} names {name!r}, which is not a visible field of "
+                    f"{self.record.__name__}. Use one of: {', '.join(visible)}."
+                )
+        return used
+
+
+def _check_storable(record: type[BaseModel], seen: set[type]) -> None:
+    """A field that pydantic masks or leaves out when dumping would be lost on the first save."""
+    seen.add(record)
+    for name, field in record.model_fields.items():
+        kinds = [getattr(part, "__origin__", part) for part in parts_of(field.annotation)]
+        if field.exclude or any(kind in (Secret, SecretStr, SecretBytes) for kind in kinds):
+            raise DefinitionError(
+                f"{record.__name__}.{name} would be lost when the record is stored. "
+                "To keep a field from customers and models, type it `Internal[...]`."
+            )
+        for kind in kinds:
+            if isinstance(kind, type) and issubclass(kind, BaseModel) and kind not in seen:
+                _check_storable(kind, seen)

@@ -1,0 +1,147 @@
+"""What a user can do in a turn. An interpreter reads words into these; `submit` takes them directly."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Described:
+    """Words that describe a target ("the blue one") or a listed option ("my Visa") without naming it.
+
+    A described target must match every word. For an option the words may be a whole clause: the one
+    whose label shares the most with them is taken, and the act then always gets a card.
+    """
+
+    words: str
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    """Ask for an operation. `target` is a case's id or label; None means the case under discussion.
+
+    A further target goes in `arguments` under its parameter's name.
+    """
+
+    operation: str
+    target: str | Described | None = None
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    """Change or supply values of the latest act that has not run, keeping its other values.
+
+    `operation` and `target` say which act, and a target that none has becomes the act's new target.
+    With `add`, items join a list argument. Part of a model is given as a dict of those fields.
+    """
+
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    operation: str | None = None
+    target: str | Described | None = None
+    add: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Revert:
+    """ "Leave it as it was": go back to the act as it stood before its last correction."""
+
+
+@dataclass(frozen=True, slots=True)
+class Withdrawal:
+    """Take back the latest act that has not run, or with `every`, all of them."""
+
+    operation: str | None = None
+    target: str | None = None
+    every: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Ambiguous:
+    """Words that fit several operations, the best guess first. The user is asked to choose."""
+
+    acts: Sequence[Act]
+
+
+@dataclass(frozen=True, slots=True)
+class Unclear:
+    """Words that yield nothing. They hold this message's acts on `target`, or of `operation`, if given."""
+
+    words: str
+    target: str | None = None
+    operation: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    """A limit such as "don't pay yet". It holds the acts that it names, or every act if it names none."""
+
+    words: str
+    target: str | None = None
+    operation: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """A request for information, which never writes.
+
+    - `record`: about one case; `fields` are dotted paths, and none means all.
+    - `records`: list the user's cases, of `workflow` or of every workflow.
+    - `proposal`: what `act` would change, or without one, the open card.
+    - `possible`: what can be asked for, in `workflow` or anywhere.
+    - `knowledge`: anything else, in `words`.
+    """
+
+    about: Literal["record", "records", "proposal", "possible", "knowledge"] = "record"
+    target: str | Described | None = None
+    fields: Sequence[str] = ()
+    workflow: str | None = None
+    act: Act | None = None
+    words: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Click:
+    card_id: str
+    option_id: str
+
+
+@dataclass(frozen=True, slots=True)
+class Assent:
+    """A clear yes or no in the user's own words, bound to the cards that they were looking at."""
+
+    yes: bool
+    card_ids: tuple[str, ...]
+    every: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """Talk that asks for nothing new. `repeat` asks for the open question again."""
+
+    kind: Literal["greeting", "thanks", "goodbye", "repeat"]
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    """A file sent with a message."""
+
+    id: str
+    filename: str | None = None
+    media_type: str | None = None
+    data: bytes | None = field(default=None, repr=False)
+
+
+Move = (
+    Act
+    | Correction
+    | Revert
+    | Withdrawal
+    | Ambiguous
+    | Unclear
+    | Condition
+    | Question
+    | Click
+    | Assent
+    | Remark
+)

@@ -1,0 +1,47 @@
+"""How a wrong definition is reported: every fault at once, each with its place and a likely mend."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import TypeAlias
+
+from onrecord.errors import DefinitionError
+
+Place: TypeAlias = tuple[str | int, ...]
+
+_NAMES_SHOWN = 12
+
+
+@dataclass(frozen=True)
+class Fault:
+    place: Place
+    message: str
+
+    def __str__(self) -> str:
+        path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in self.place)
+        return f"{path.removeprefix('.')}: {self.message}" if path else self.message
+
+
+class InvalidFlow(DefinitionError):
+    """A flow or a document cannot be used. `source` is the flow's name or the file."""
+
+    def __init__(self, source: str, faults: Iterable[Fault]) -> None:
+        self.source = source
+        self.faults: Sequence[Fault] = tuple(dict.fromkeys(faults))
+        super().__init__(source, self.faults)
+
+    def __str__(self) -> str:
+        if len(self.faults) == 1:
+            return f"{self.source}: {self.faults[0]}"
+        listed = " ".join(f"({number}) {fault}" for number, fault in enumerate(self.faults, 1))
+        return f"{self.source}: {len(self.faults)} faults. {listed}"
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """A sentence that points from a wrong name to the right one."""
+    names = sorted(known)
+    if close := get_close_matches(name, names, n=1):
+        return f"Did you mean {close[0]!r}?"
+    if not names:
+        return "None is declared."
+    return f"Use one of: {', '.join(names[:_NAMES_SHOWN])}{', …' if len(names) > _NAMES_SHOWN else '.'}"

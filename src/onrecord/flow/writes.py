@@ -1,0 +1,87 @@
+"""Changes the state, and then all that hangs on it: computed keys, corrections, resets and arming."""
+
+from onrecord.flow import confirmations, corrections
+from onrecord.flow.keys import Values
+from onrecord.flow.layer import Layer
+from onrecord.flow.position import Position
+from onrecord.flow.steps import Reset
+
+
+def write(position: Position, batch: Values, *, lapsing: bool = False) -> None:
+    values = position.values
+    corrected = [slot for slot, value in batch.items() if corrections.is_correction(position, slot, value)]
+    flags = [f"correction:{slot}" for slot in corrected]
+    # A flag still up from an earlier correction drops first, so that resets see it rise again.
+    if [flag for flag in flags if values.pop(flag, None)]:
+        recompute(position)
+        for layer in position.layers:
+            raised, resets = layer.marking.raised_resets, layer.plan.resets
+            raised -= {name for name, reset in resets.items() if not reset.when.holds(values, layer.marking)}
+
+    for key, value in batch.items():
+        if value is None:
+            confirmations.remove(position, key)
+            continue
+        values[key] = value
+        position.removed_slots.pop(key, None)
+        (position.lapsing.add if lapsing else position.lapsing.discard)(key)
+
+    values.update(dict.fromkeys(flags, True))
+    for slot in corrected:
+        position.note("corrected", slot)
+        for key in position.flow.watched[slot]:
+            confirmations.remove(position, key)
+        recompute(position)
+        corrections.rewind(position, slot)
+    review(position)
+
+
+def review(position: Position) -> None:
+    """Brings up to date everything that watches the state for a change."""
+    values = position.values
+    fired: set[tuple[str, str]] = set()
+    while True:
+        recompute(position)
+        if position.used_up:
+            confirmations.renew(position)
+        if not _fire_a_reset(position, fired):
+            break
+    if position.disarmed:
+        main = position.layers[0].marking
+        position.disarmed -= {
+            digression.name
+            for digression in position.flow.digressions
+            if digression.name in position.disarmed and not digression.trigger.holds(values, main)
+        }
+
+
+def recompute(position: Position) -> None:
+    values = position.values
+    for key, expression in position.flow.computed_in_order:
+        if (value := expression.evaluate(values)) is None:
+            values.pop(key, None)
+        else:
+            values[key] = value
+
+
+def _fire_a_reset(position: Position, fired: set[tuple[str, str]]) -> bool:
+    """One reset can set off another. Each fires at most once per review, so two cannot loop."""
+    for layer in position.layers:
+        raised = layer.marking.raised_resets
+        for name, reset in layer.plan.resets.items():
+            if not reset.when.holds(position.values, layer.marking):
+                raised.discard(name)
+            elif name not in raised and (layer.plan.name, name) not in fired:
+                raised.add(name)
+                fired.add((layer.plan.name, name))
+                _reset(position, layer, reset)
+                return True
+    return False
+
+
+def _reset(position: Position, layer: Layer, reset: Reset) -> None:
+    steps = [step for step in reset.steps if step in layer.marking.done]
+    tools = layer.tools_finishing(steps)
+    layer.reopen(steps, position.values)
+    layer.forget(tools)
+    confirmations.withdraw(position, layer.plan, tools)

@@ -2,7 +2,10 @@ import pytest
 
 from onrecord.flow import Flow, Repair, Stack, Stage, is_true
 
-TERMS = "The deposit is not refundable after 30 days, and the bike must be returned to this shop before closing time."
+TERMS = (
+    "The deposit is not refundable after 30 days, "
+    "and the bike must be returned to this shop before closing time."
+)
 
 
 def reading(text: str) -> Stack:

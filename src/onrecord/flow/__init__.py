@@ -4,6 +4,7 @@ from onrecord.flow.admission import Refusal
 from onrecord.flow.computed import Expr, value_of
 from onrecord.flow.declarations import Answer, KeyType, Question, StateKey
 from onrecord.flow.definition import Flow
+from onrecord.flow.documents import load_flow, parse_flow, to_document
 from onrecord.flow.faults import Fault, InvalidFlow
 from onrecord.flow.guards import (
     NONE_OF_THESE,
@@ -97,7 +98,10 @@ __all__ = [
     "is_engine_key",
     "is_set",
     "is_true",
+    "load_flow",
+    "parse_flow",
     "predicate",
     "safety_handoff",
+    "to_document",
     "value_of",
 ]

@@ -1,0 +1,44 @@
+"""`onrecord test`: runs the scenarios and tests of flow documents."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def test(
+    files: Annotated[list[Path], typer.Argument(help="Flow documents and scenario files, in JSON or YAML.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")] = False,
+) -> None:
+    """Run scenarios and tests, with no language model."""
+    from onrecord.verify import collect
+
+    suite = collect(*files)
+    results = [(check.source, check.run()) for check in suite.checks]
+    passed = sum(result.passed for _, result in results)
+    failed = len(results) - passed
+    if as_json:
+        listed = [
+            {
+                "file": source,
+                "name": result.name,
+                "passed": result.passed,
+                "failures": [{"index": f.index, "step": f.step, **asdict(f.unmet)} for f in result.failures],
+            }
+            for source, result in results
+        ]
+        typer.echo(
+            json.dumps({"passed": passed, "failed": failed, "results": listed, "warnings": suite.warnings})
+        )
+    else:
+        for warning in suite.warnings:
+            typer.echo(f"warning: {warning}", err=True)
+        for index, (source, result) in enumerate(results):
+            if index == 0 or source != results[index - 1][0]:
+                typer.echo(source)
+            typer.echo(str(result))
+        typer.echo(f"{passed} passed, {failed} failed" if results else "Valid, but there is nothing to run.")
+    if failed:
+        raise typer.Exit(1)

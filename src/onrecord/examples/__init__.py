@@ -1,0 +1,1 @@
+"""Bundled apps, to try with `onrecord chat` and to copy from."""

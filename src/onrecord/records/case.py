@@ -32,7 +32,10 @@ class Case:
 
     @cached_property
     def ref(self) -> CaseRef:
-        return CaseRef(workflow=self.workflow.name, case_id=self.id, expected_revision=self.revision)
+        return self.ref_at(self.revision)
+
+    def ref_at(self, revision: int) -> CaseRef:
+        return CaseRef(workflow=self.workflow.name, case_id=self.id, expected_revision=revision)
 
     @cached_property
     def label(self) -> str:

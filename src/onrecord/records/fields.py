@@ -16,6 +16,7 @@ from onrecord.text.money import Money
 from onrecord.text.names import humanize
 
 COLLECTIONS = (list, tuple, set, frozenset)
+_FULL_NAMES = {"phone": "phone number", "email": "email address", "zip": "zip code"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,7 @@ class Look:
     def of(cls, name: str, annotation: Any, title: str | None = None) -> "Look":
         currency = find_mark(annotation, Currency)
         return cls(
-            label=title or humanize(name),
+            label=title or _FULL_NAMES.get(name) or humanize(name),
             currency=currency.code if currency else None,
             is_choice=any(get_origin(part) is Literal for part in parts_of(annotation)),
             internal=find_mark(annotation, InternalMark) is not None,

@@ -1,5 +1,6 @@
 """An act in plain English, from its operation's name: "refund 20 on order A-17", and its past tense."""
 
+import re
 from collections.abc import Mapping
 
 from onrecord.records.registry import Signature
@@ -15,15 +16,18 @@ _IRREGULAR = {
     "top": "topped", "transfer": "transferred", "apply": "applied", "modify": "modified",
     "notify": "notified", "retry": "retried", "verify": "verified", "get": "got",
 }  # fmt: skip
-_REGULAR = """accept activate add adjust amend approve archive assign attach block book borrow call change charge
-check claim clear close collect complete confirm convert correct create credit deactivate debit decline delay
-delete deliver deposit disable dispute donate downgrade edit email enable end enter escalate exchange extend file
-finish fix hire increase invite issue join link lock lower mark merge move open order pause pick place play
-postpone print publish raise reactivate rebook record redeem redirect reduce refund register reject release remove
-rename renew rent reopen reorder replace report request reschedule reserve resolve restart restore resume return
-reverse revoke save schedule share sign start subscribe suspend switch text turn unblock unlink unlock unsubscribe
-update upgrade void waive"""
+_REGULAR = """
+accept activate add adjust amend approve archive assign attach block book borrow call change charge check
+claim clear close collect complete confirm convert correct create credit deactivate debit decline delay
+delete deliver deposit disable dispute donate downgrade edit email enable end enter escalate exchange extend
+file finish fix hire increase invite issue join link lock lower mark merge move open order pause pick place
+play postpone print publish raise reactivate rebook record redeem redirect reduce refund register reject
+release remove rename renew rent reopen reorder replace report request reschedule reserve resolve restart
+restore resume return reverse revoke save schedule share sign start subscribe suspend switch text turn
+unblock unlink unlock unsubscribe update upgrade void waive
+"""
 _PAST = _IRREGULAR | {verb: f"{verb.removesuffix('e')}ed" for verb in _REGULAR.split()}
+_NOT_VERBS = frozenset({"a", "an", "the", "this", "tool", "function", "helper", "for", "when", "if", "use"})
 _PARTICLES = frozenset({"back", "up", "out", "in", "off", "on", "down"})
 _SETTERS = frozenset(
     {"set", "change", "update", "modify", "edit", "correct", "switch", "move", "rename", "reschedule"}
@@ -67,15 +71,11 @@ def describe(signature: Signature, subjects: Mapping[str, str], values: Mapping[
 def as_action(signature: Signature) -> str:
     """The operation on its own, from a docstring that is a short command, else from its name."""
     sentence = signature.operation.summary.split(". ")[0].rstrip(".")
-    first = sentence.split()[0].lower()
-    is_command = (
-        first in _PAST
-        or first == humanize(signature.name).split()[0]
-        or first in ("look", "tell", "show", "list")
-    )
-    return (
-        f"{first}{sentence[len(first) :]}" if is_command and len(sentence) <= 80 else humanize(signature.name)
-    )
+    first, space, rest = sentence.partition(" ")
+    verb = first.lower()
+    verb = verb[:-1] if verb.endswith("s") and verb[:-1] in _PAST else verb
+    is_command = verb in _PAST or not (verb in _NOT_VERBS or re.search(r"([^s]s|ing|ed)$", verb))
+    return f"{verb}{space}{rest}" if is_command and len(sentence) <= 80 else humanize(signature.name)
 
 
 def past_tense(action: str) -> str | None:

@@ -42,7 +42,13 @@ class Signature:
 
 
 class Registry:
-    def __init__(self, workflows: Iterable[Workflow[Any]], tools: Iterable[Operation] = ()) -> None:
+    def __init__(
+        self,
+        workflows: Iterable[Workflow[Any]],
+        tools: Iterable[Operation] = (),
+        earlier: "Registry | None" = None,
+    ) -> None:
+        """An `earlier` registry of the same workflows lends the signatures that it has already read."""
         self.workflows: dict[str, Workflow[Any]] = {}
         for workflow in workflows:
             if not isinstance(workflow, Workflow):
@@ -56,7 +62,10 @@ class Registry:
                     f"{self.signatures[operation.name].operation.status_code} and {operation.status_code} "
                     "share a name. An operation's name is unique in an app: rename one, or pass name=."
                 )
-            self.signatures[operation.name] = self._read(operation)
+            known = earlier.signatures.get(operation.name) if earlier else None
+            self.signatures[operation.name] = (
+                known if known and known.operation is operation else self._read(operation)
+            )
 
     def check_complete(self) -> None:
         """Hooks are attached after their operation, so this waits until the app is first used."""

@@ -71,7 +71,7 @@ class Workflow(Generic[R]):
     def operation(self, function: Function, /) -> Operation: ...
     @overload
     def operation(
-        self, *, creates: bool = False, **settings: Unpack[Settings]
+        self, /, *, creates: bool = False, **settings: Unpack[Settings]
     ) -> Callable[[Function], Operation]: ...
     def operation(
         self, function: Any = None, /, *, creates: bool = False, **settings: Unpack[Settings]

@@ -1,0 +1,1 @@
+"""A decided turn in words."""

@@ -1,0 +1,1 @@
+"""App, Conversation and effects: they load, call the pure core, and commit."""

@@ -1,0 +1,1 @@
+"""Tables, migrations and the few statements of a turn. SQLAlchemy loads when a store is first opened."""

@@ -26,6 +26,7 @@ class Act:
     operation: str
     target: str | Described | None = None
     arguments: Mapping[str, Any] = field(default_factory=dict)
+    move: Literal["act"] = field(default="act", repr=False, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,11 +41,14 @@ class Correction:
     operation: str | None = None
     target: str | Described | None = None
     add: bool = False
+    move: Literal["correction"] = field(default="correction", repr=False, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)
 class Revert:
-    """ "Leave it as it was": go back to the act as it stood before its last correction."""
+    """Go back to the act as it stood before its last correction: "leave it as it was"."""
+
+    move: Literal["revert"] = field(default="revert", repr=False, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +58,7 @@ class Withdrawal:
     operation: str | None = None
     target: str | None = None
     every: bool = False
+    move: Literal["withdrawal"] = field(default="withdrawal", repr=False, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +66,7 @@ class Ambiguous:
     """Words that fit several operations, the best guess first. The user is asked to choose."""
 
     acts: Sequence[Act]
+    move: Literal["ambiguous"] = field(default="ambiguous", repr=False, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +76,7 @@ class Unclear:
     words: str
     target: str | None = None
     operation: str | None = None
+    move: Literal["unclear"] = field(default="unclear", repr=False, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +86,7 @@ class Condition:
     words: str
     target: str | None = None
     operation: str | None = None
+    move: Literal["condition"] = field(default="condition", repr=False, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,12 +106,14 @@ class Question:
     workflow: str | None = None
     act: Act | None = None
     words: str = ""
+    move: Literal["question"] = field(default="question", repr=False, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)
 class Click:
     card_id: str
     option_id: str
+    move: Literal["click"] = field(default="click", repr=False, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,6 +123,7 @@ class Assent:
     yes: bool
     card_ids: tuple[str, ...]
     every: bool = False
+    move: Literal["assent"] = field(default="assent", repr=False, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,6 +131,7 @@ class Remark:
     """Talk that asks for nothing new. `repeat` asks for the open question again."""
 
     kind: Literal["greeting", "thanks", "goodbye", "repeat"]
+    move: Literal["remark"] = field(default="remark", repr=False, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,188 @@
+"""The reply: what each fact owes the user, in the order of the facts, and then one question."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import assert_never
+
+from onrecord import facts
+from onrecord.facts import Turn
+from onrecord.facts.wording import Wording
+from onrecord.text.names import capitalize, end_sentence
+from onrecord.turn.ask import Answer, Asked
+from onrecord.turn.state import Note
+
+MAX_CHANGES_SAID = 6
+MAX_QUOTED = 200
+_PARTINGS = ("remark.goodbye", "remark.enough")
+
+
+def word(answer: Answer, wording: Wording) -> Turn:
+    opening = [wording.say(key) for key in answer.remarks if key != "remark.repeat"]
+    sentences = [*opening, *_body(answer, wording), *_ask(answer, wording)]
+    return Turn(
+        id=answer.turn_id,
+        text=" ".join(filter(None, sentences)),
+        facts=tuple(note.fact for note in answer.notes),
+        cards=tuple(answer.cards),
+        receipts=tuple(answer.receipts),
+        model_calls=answer.model_calls,
+        status=answer.status,
+    )
+
+
+def _body(answer: Answer, wording: Wording) -> Iterator[str]:
+    """Neighbours of one kind share a sentence where a list reads better than repetition."""
+    for kind, run in groupby(answer.notes, lambda note: note.fact.kind):
+        notes = [note for note in run if note is not answer.value]
+        if kind == "proposed_change":
+            # Those without words belong to a card, and are said with its question.
+            if changes := [note.words for note in notes if note.words]:
+                yield from _changes(changes, wording)
+                yield changes[0]["disclosures"]
+        elif kind == "operation_available":
+            if actions := [note.words["action"] for note in notes if note.words["how"] != "said"]:
+                yield wording.say(notes[-1].words["how"], actions=wording.listing(actions, either=True))
+        elif kind == "record":
+            yield from _records(notes, wording)
+        else:
+            yield from (_sentence(note, wording) for note in notes)
+
+
+def _sentence(note: Note, wording: Wording) -> str:
+    fact, words, say = note.fact, note.words, wording.say
+    action = words.get("action")
+    match fact:
+        case facts.OperationalOutcome():
+            return words["text"]
+        case facts.ActRefused():
+            return (
+                say("refused.about", action=action, explanation=fact.explanation)
+                if action
+                else fact.explanation
+            )
+        case facts.ActChangedNothing():
+            return fact.explanation
+        case facts.InstructionDeclined():
+            return say("declined", action=action) if action else say("declined.choice")
+        case facts.ValueNeeded():
+            needed = say("needed", action=action, labels=wording.listing(fact.arguments)) if action else ""
+            return " ".join(filter(None, [fact.reason, needed]))
+        case facts.ActHeld():
+            key = "held" if fact.cause in ("case_busy", "identity") else f"held.{fact.cause}"
+            return say(key, action=action, because=_quoted(fact.because))
+        case facts.InteractionAlreadyAnswered():
+            return say("answered.chosen" if words.get("chosen") else f"answered.{fact.progress}")
+        case facts.WorkflowUnavailable():
+            return fact.reason
+        case facts.NotUnderstood():
+            return say("not_understood", words=_quoted(fact.words))
+        case facts.AttachmentNotShown():
+            name = _quoted(fact.filename) if fact.filename else say("attachment.unnamed")
+            return say("attachment", name=name, reason=fact.reason)
+        case facts.StateValue():
+            if words["obvious"]:
+                return ""
+            return end_sentence(say("record.field", label=capitalize(words["label"]), value=words["value"]))
+        case facts.Knowledge():
+            return fact.text
+        case facts.ActAwaitingConfirmation() | facts.InteractionAvailable() | facts.ObligationOpen():
+            return ""  # The ask says these.
+        case facts.ProposedChange() | facts.OperationAvailable() | facts.Record():
+            raise AssertionError(f"{fact.kind} is worded together with its neighbours")
+        case _:
+            assert_never(fact)
+
+
+def _records(notes: Sequence[Note], wording: Wording) -> Iterator[str]:
+    listed = []
+    for note in notes:
+        assert isinstance(note.fact, facts.Record)
+        subject, standing = note.fact.label or "", note.words["standing"]
+        if "listed" in note.words:
+            listed.append(f"{subject} ({standing})" if standing else subject)
+        elif standing:
+            yield wording.say("record.standing", subject=capitalize(subject), standing=standing)
+        else:
+            yield wording.say("record", subject=subject)
+    if listed:
+        yield wording.say("record.list", subjects=wording.listing(listed))
+    if any(note.words.get("listed") == "more" for note in notes):
+        yield wording.say("record.list.more")
+
+
+def _changes(changes: Sequence[Mapping[str, str]], wording: Wording, question: str = "") -> Iterator[str]:
+    none = wording.say("value.none")
+    for subject, group in groupby(changes, lambda change: change.get("subject")):
+        if subject is None:
+            # A new record: the question already gives most of its values.
+            fresh = (each for each in group if each["after"] != none and each["after"] not in question)
+            parts = [wording.say("change.new.field", **each) for each in fresh]
+        else:
+            parts = [wording.say(_change_key(each, none), **each) for each in group]
+        if len(parts) > MAX_CHANGES_SAID + 1:
+            parts[MAX_CHANGES_SAID:] = [wording.say("change.more", count=len(parts) - MAX_CHANGES_SAID)]
+        if parts:
+            yield wording.say(
+                "change.on" if subject else "change.new", subject=subject, changes=wording.listing(parts)
+            )
+
+
+def _change_key(change: Mapping[str, str], none: str) -> str:
+    if "before" not in change:
+        return "change.added"
+    if "after" not in change:
+        return "change.removed"
+    if change["after"] == none:
+        return "change.cleared"
+    return "change.set" if change["before"] == none else "change.from_to"
+
+
+def _ask(answer: Answer, wording: Wording) -> Iterator[str]:
+    say = wording.say
+    if answer.lead_in:
+        yield say(answer.lead_in)
+    if answer.confirmations:
+        yield from _confirm(answer.confirmations, wording)
+    elif answer.value:
+        yield from _ask_value(answer.value, wording)
+    elif answer.question:
+        yield answer.question
+    elif not any(remark in _PARTINGS for remark in answer.remarks):
+        offers = [note.words["how"] for note in answer.notes if note.fact.kind == "operation_available"]
+        yield say(
+            "ask.open"
+            if "offers" in offers
+            or "said" in offers
+            or (not answer.notes and "remark.thanks" not in answer.remarks)
+            else "ask.else"
+        )
+
+
+def _confirm(asked: Sequence[Asked], wording: Wording) -> Iterator[str]:
+    for each in asked:
+        yield from _changes(each.changes, wording, each.card.question)
+        yield from each.card.disclosures
+    if len(asked) == 1:
+        yield asked[0].card.question
+    else:
+        every = wording.say("ask.several.two" if len(asked) == 2 else "ask.several.more")
+        yield wording.say(
+            "ask.several", actions=wording.listing([each.action for each in asked]), every=every
+        )
+
+
+def _ask_value(note: Note, wording: Wording) -> Iterator[str]:
+    fact, words = note.fact, note.words
+    assert isinstance(fact, facts.ValueNeeded)
+    if fact.reason:
+        yield fact.reason
+    elif words["about"] == "argument" and not words["under_way"]:
+        key = "needed" if len(fact.arguments) > 1 else "needed.last"
+        yield wording.say(key, action=words["action"], labels=wording.listing(fact.arguments))
+    yield words["question"]
+
+
+def _quoted(words: str) -> str:
+    """On one line and of a length that a reply can carry. The fact keeps all of it."""
+    line = " ".join(words.split())
+    return line if len(line) <= MAX_QUOTED else f"{line[:MAX_QUOTED]}…"

@@ -1,0 +1,244 @@
+"""An app: its workflows and tools, its database, and the way into its conversations."""
+
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime, tzinfo
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypeVar, Unpack, overload
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel, ValidationError
+
+from onrecord.errors import CaseBusy, DefinitionError, InvalidInput, UnknownCase
+from onrecord.facts.wording import Wording
+from onrecord.records.case import Case
+from onrecord.records.hooks import Function, Sentence
+from onrecord.records.operation import Operation, Settings
+from onrecord.records.registry import Registry
+from onrecord.records.workflow import Workflow
+from onrecord.runtime import recovery
+from onrecord.runtime.conversation import Conversation
+from onrecord.runtime.engine import Engine
+from onrecord.runtime.message import checked_id
+from onrecord.store.rows import Conflict
+from onrecord.turn.deeds import Failed, Succeeded
+from onrecord.turn.occasion import Occasion
+from onrecord.turn.state import Event
+
+if TYPE_CHECKING:
+    from onrecord.language.local import LocalInterpreter
+
+R = TypeVar("R", bound=BaseModel)
+
+DEFAULT_DB = "sqlite:///onrecord.db"
+
+
+class App:
+    """Nothing needs opening: the database and the interpreter start on first use.
+
+    `db` is an SQLAlchemy URL. `clock` returns an aware datetime, whose zone is the default `timezone`.
+    `deps` reaches operations as `ctx.deps`. `encoder` is a folder with the local interpreter's model.
+    """
+
+    def __init__(
+        self,
+        workflows: Iterable[Workflow[Any]] = (),
+        *,
+        db: str = DEFAULT_DB,
+        model: None = None,
+        locale: str = "en",
+        timezone: str | tzinfo | None = None,
+        clock: Callable[[], datetime] | None = None,
+        deps: Any = None,
+        encoder: str | Path | None = None,
+    ) -> None:
+        if isinstance(workflows, Workflow):
+            raise DefinitionError(f"App takes a list of workflows. Write App([{workflows.name}]).")
+        if model is not None:
+            raise DefinitionError("This version has only the local interpreter. Leave out model=.")
+        self.workflows = list(workflows)
+        self.deps, self._encoder, self._tools = deps, encoder, list[Operation]()
+        self._clock = clock or partial(datetime.now, UTC)
+        self._wording = Wording(_locale(locale), _zone(timezone))
+        self._registry = Registry(self.workflows)
+        self._checked = False
+        self.use_database(db)
+
+    def use_database(self, db: str) -> None:
+        """Point the app at another database, before its first turn or after `close`."""
+        self.engine = Engine(str(db), self._clock)
+        self.engine.on_held = partial(recovery.recover_foreign, self.engine)
+
+    @overload
+    def tool(self, function: Function, /) -> Operation: ...
+    @overload
+    def tool(
+        self,
+        /,
+        *,
+        changes: bool = True,
+        reads: Sentence | None = None,
+        timeout: float = 30,
+        **settings: Unpack[Settings],
+    ) -> Callable[[Function], Operation]: ...
+    def tool(self, function: Any = None, /, **settings: Any) -> Any:
+        """Declare an operation with no record of its own. It runs once, after confirmation, like an effect.
+
+        With `changes=False` it is a look-up, which runs at once; `reads` says how its result reads.
+        """
+
+        def declare(function: Function) -> Operation:
+            tool = Operation(function, None, **settings)
+            self._registry = Registry(self.workflows, [*self._tools, tool], self._registry)
+            self._tools.append(tool)
+            self._checked = False
+            return tool
+
+        return declare if function is None else declare(function)
+
+    def conversation(
+        self,
+        id: str,
+        *,
+        user: str | None,
+        actor: str | None = None,
+        locale: str | None = None,
+        timezone: str | tzinfo | None = None,
+    ) -> Conversation:
+        """`user` must come from your own sign-in, never from the request's body."""
+        wording = self._wording
+        if locale or timezone:
+            wording = Wording(_locale(locale) if locale else wording.locale, _zone(timezone) or wording.zone)
+        user = None if user is None else checked_id(user, "user")
+        actor = None if actor is None else checked_id(actor, "actor")
+        return Conversation(self, checked_id(id, "A conversation's id"), user, actor, wording)
+
+    async def put(self, workflow: Workflow[R], id: str, record: R, *, owner: str | None = None) -> int:
+        """Insert or replace a record, and return its new revision. Open cards about it become stale.
+
+        `owner` is needed for a new record, and stays as it is when left out.
+        """
+        self._require(workflow)
+        if not isinstance(record, workflow.record):
+            raise InvalidInput(
+                f"Workflow {workflow.name!r} holds {workflow.record.__name__}, not {type(record).__name__}."
+            )
+        if workflow.shared and owner is not None:
+            raise InvalidInput(
+                f"Workflow {workflow.name!r} is shared, so its records have no owner. Leave out owner=."
+            )
+        try:
+            data = workflow.dump(record)
+            parsed = workflow.parse(data)
+        except (ValidationError, ValueError) as error:
+            raise InvalidInput(
+                f"The {workflow.name} {id!r} could not be read back, so it was not stored: {error}"
+            ) from error
+        owner = None if owner is None else checked_id(owner, "owner")
+        store = self.engine.store
+        try:
+            return await store.run(
+                store.put, Case(workflow, checked_id(id, "A record's id"), owner, 0, data, parsed)
+            )
+        except Conflict:
+            raise InvalidInput(
+                f"Workflow {workflow.name!r} is a singleton, and the owner has an unfinished one."
+            ) from None
+
+    async def get(self, workflow: Workflow[R], id: str) -> R:
+        """A copy of the record as committed, whoever owns it. Raises `UnknownCase`."""
+        self._require(workflow)
+        store = self.engine.store
+        case = await store.run(store.case, workflow, checked_id(id, "A record's id"))
+        if case is None or not case.revision:
+            raise UnknownCase(f"There is no {workflow.name} {id!r}.")
+        return case.record  # type: ignore[return-value]
+
+    async def events(self, workflow: Workflow[Any], id: str) -> list[Event]:
+        """What conversations have committed to a record, oldest first."""
+        self._require(workflow)
+        return await self.engine.store.run(
+            self.engine.store.events, workflow, checked_id(id, "A record's id")
+        )
+
+    async def recover(self) -> list[str]:
+        """Ask `reconcile` about every effect whose outcome is unknown, and return the keys that it settled."""
+        return await recovery.recover_all(self.engine, self.occasion(""))
+
+    async def unsettled(self) -> list[str]:
+        """The keys of the effects that are running, or whose outcome is unknown."""
+        return list(await self.engine.store.run(self.engine.store.reservations))
+
+    async def settle(self, key: str, *, happened: bool) -> None:
+        """Record by hand what became of an effect. The user hears of it on their next turn."""
+        if not isinstance(happened, bool):
+            raise InvalidInput(f"happened= must be True or False, not {happened!r}.")
+        if found := await recovery.find(self.engine, key):
+            snapshot, reservation = found
+            if reservation.progress and self.engine.now() < reservation.deadline:
+                raise CaseBusy(
+                    f"The effect {key!r} may still be running. Wait until {reservation.deadline:%X %Z}."
+                )
+            occasion = self.occasion(snapshot.id, actor=reservation.deed.actor)
+            if await recovery.conclude(
+                self.engine, occasion, snapshot, key, Succeeded() if happened else Failed()
+            ):
+                return
+        raise InvalidInput(f"No unsettled effect has the key {key!r}. It may have been settled already.")
+
+    async def close(self) -> None:
+        """Wait for effects in flight, and release the database."""
+        await self.engine.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    @cached_property
+    def interpreter(self) -> "LocalInterpreter":
+        from onrecord.language.local import LocalInterpreter
+
+        return LocalInterpreter(self._encoder)
+
+    @property
+    def registry(self) -> Registry:
+        # Operations may be declared after the app that holds their workflow.
+        declared = sum(len(workflow.operations) for workflow in self.workflows) + len(self._tools)
+        if declared != len(self._registry.signatures):
+            self._registry, self._checked = Registry(self.workflows, self._tools, self._registry), False
+        if not self._checked:
+            self._registry.check_complete()
+            self._checked = True
+        return self._registry
+
+    def occasion(
+        self, conversation_id: str, wording: Wording | None = None, actor: str | None = None
+    ) -> Occasion:
+        now, wording = self.engine.now(), wording or self._wording
+        if wording.zone is None:
+            wording = Wording(wording.locale, now.tzinfo)
+        return Occasion(self.registry, conversation_id, now, wording, actor, self.deps)
+
+    def _require(self, workflow: Workflow[Any]) -> None:
+        if workflow not in self.workflows:
+            raise InvalidInput(f"{workflow!r} is not a workflow of this app. Add it to App([...]).")
+
+
+def _locale(name: str) -> str:
+    if name == "en":
+        return name
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        return str(Locale.parse(name.replace("-", "_")))
+    except (UnknownLocaleError, ValueError, AttributeError):
+        raise InvalidInput(f"{name!r} is not a locale. Use a name such as 'en' or 'en_GB'.") from None
+
+
+def _zone(zone: str | tzinfo | None) -> tzinfo | None:
+    try:
+        return ZoneInfo(zone) if isinstance(zone, str) else zone
+    except (KeyError, ValueError, OSError):
+        raise InvalidInput(f"{zone!r} is not a time zone. Use a name such as 'Europe/Rome'.") from None

@@ -1,0 +1,164 @@
+"""Assistant mode: one user's conversation, from words, clicks or acts to a stored turn."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from onrecord.errors import ForeignConversation, TurnIdReused
+from onrecord.facts import Card, Turn
+from onrecord.facts.wording import Wording
+from onrecord.runtime import recovery
+from onrecord.runtime.engine import MAX_CONFLICTS, contention
+from onrecord.runtime.message import Message, checked_id
+from onrecord.store.rows import Conflict, Snapshot
+from onrecord.turn import decide, intake
+from onrecord.turn.moves import Attachment, Click, Move
+from onrecord.turn.occasion import Occasion
+from onrecord.turn.reads import HookCall, Known
+from onrecord.turn.state import Progress, Reservation, State
+
+if TYPE_CHECKING:
+    from onrecord.runtime.app import App
+
+RESEND_POLL = 0.01
+
+
+class Conversation:
+    """A handle that holds no state, so any worker can make one for any request.
+
+    Give each call a `turn_id` of your own: a resend with the same id returns the stored turn and runs nothing.
+    """
+
+    def __init__(self, app: "App", id: str, user: str | None, actor: str | None, wording: Wording) -> None:
+        self.id, self.user, self.actor = id, user, actor
+        self._app, self._engine, self._wording = app, app.engine, wording
+
+    async def say(
+        self,
+        text: str,
+        *,
+        turn_id: str | None = None,
+        attachments: Sequence[Attachment] = (),
+        reply_to: str | None = None,
+    ) -> Turn:
+        """`reply_to` is the id of the turn that the user was looking at: a yes is about that turn's card."""
+        return await self._take(
+            Message.of("" if text is None else text, (), attachments or (), reply_to), turn_id
+        )
+
+    async def click(
+        self, card_id: str, option_id: str, *, turn_id: str | None = None, text: str | None = None
+    ) -> Turn:
+        """Answer a card. Any `text` is read as a message after it."""
+        return await self._take(Message.of(text, [Click(card_id, option_id)]), turn_id)
+
+    async def submit(self, *acts: Move, turn_id: str | None = None) -> Turn:
+        """Decide acts directly, with no language."""
+        return await self._take(Message.of(None, acts), turn_id)
+
+    async def _take(self, message: Message, turn_id: str | None) -> Turn:
+        engine, seed = self._engine, secrets.token_hex(8)
+        turn_id = f"turn_{seed}" if turn_id is None else checked_id(turn_id, "turn_id")
+        progress = Progress(
+            turn_id, message.fingerprint, seed, message.input, knows_reply=bool(message.reply_to)
+        )
+        moves: list[Move] | None = None
+        known: Known = {}
+        for _ in range(MAX_CONFLICTS):
+            snapshot = await self._load(progress, recovers=moves is None)
+            if snapshot.resent:
+                return snapshot.resent.turn
+            if moves is None:
+                # Read once: a yes stays bound to the card that was open when it arrived.
+                moves = [*message.moves, *await self._read(message, snapshot, progress, known)]
+            occasion = self._occasion()
+            for read in decide.likely_reads(occasion.registry, snapshot.state, moves):
+                if read not in known:
+                    known[read] = await engine.fetch(occasion, read, recovers=True)
+            begin = partial(decide.begin, message=moves, text=message.text, attachments=message.attachments)
+            desk, answer = await engine.consult(occasion, snapshot, progress, known, begin, recovers=True)
+            try:
+                committed = await engine.commit(snapshot, desk, answer)
+            except Conflict:
+                known = {read: value for read, value in known.items() if isinstance(read, HookCall)}
+                continue
+            # No turn comes back if a recovery ended this one first; it is then stored.
+            if turn := await engine.finish(committed):
+                return turn
+        raise contention(self.id)
+
+    async def _load(self, progress: Progress, *, recovers: bool) -> Snapshot:
+        """The conversation, once any earlier send of this turn has ended and overdue effects were asked about."""
+        asked: set[str] = set()
+        waiting_since: dict[str, float] = {}
+        while True:
+            snapshot = await self._engine.load(self.id, progress.turn_id)
+            if snapshot is None:
+                return Snapshot(self.id, self.user, 0, State(user=self.user))
+            if self.user not in (snapshot.opened_by, snapshot.state.user):
+                raise ForeignConversation(f"Conversation {self.id!r} belongs to another user. Use a new id.")
+            running = snapshot.state.running
+            mine = next(
+                (each for each in running if each.progress and each.progress.turn_id == progress.turn_id),
+                None,
+            )
+            earlier = snapshot.resent or (mine and mine.progress)
+            if earlier and earlier.fingerprint != progress.fingerprint:
+                raise TurnIdReused(
+                    f"Turn {progress.turn_id!r} was sent before with other input. Use a new turn_id."
+                )
+            if snapshot.resent or not running:
+                return snapshot
+            if mine:
+                await self._wait_for(snapshot, mine, waiting_since.setdefault(mine.key, time.monotonic()))
+                continue
+            now = self._engine.now()
+            overdue = next((each for each in running if each.key not in asked and now >= each.deadline), None)
+            if overdue is None or not recovers:
+                return snapshot
+            asked.add(overdue.key)
+            await recovery.recover(self._engine, self._occasion(), snapshot, overdue)
+
+    async def _wait_for(self, snapshot: Snapshot, reservation: Reservation, since: float) -> None:
+        # The app's clock may stand still, so real time also counts.
+        waited = time.monotonic() - since
+        if (
+            reservation.deadline - self._engine.now()
+        ).total_seconds() > 0 and waited < reservation.timeout + 1:
+            await asyncio.sleep(min(RESEND_POLL + waited / 10, 0.25))
+        else:
+            await recovery.recover(self._engine, self._occasion(), snapshot, reservation, seen=True)
+
+    async def _read(
+        self, message: Message, snapshot: Snapshot, progress: Progress, known: Known
+    ) -> Sequence[Move]:
+        text = (message.text or "").strip()
+        if not text or len(message.text or "") > decide.MAX_MESSAGE_LENGTH:
+            return ()
+        from onrecord.language.cascade import understand
+        from onrecord.runtime.scenes import scene
+
+        looked_at = [] if message.moves else await self._looked_at(message.reply_to, snapshot)
+        occasion = self._occasion()
+        _, seen = await self._engine.consult(
+            occasion, snapshot, progress, known, lambda desk: scene(desk, text, looked_at), recovers=True
+        )
+        reading = await understand(text, seen, self._app.interpreter)
+        progress.words, progress.model_calls = text, reading.model_calls
+        return [intake.storable(move) for move in reading.moves]
+
+    async def _looked_at(self, turn_id: str | None, snapshot: Snapshot) -> list[Card] | None:
+        if turn_id is None or (
+            turn_id == snapshot.state.last_turn_id and (snapshot.state.asked or snapshot.state.open)
+        ):
+            return None
+        store = self._engine.store
+        stored = await store.run(store.turn, self.id, turn_id)
+        asked = [card for card in stored.turn.cards if card.id in stored.asked] if stored else []
+        return asked if asked or turn_id != snapshot.state.last_turn_id else None
+
+    def _occasion(self) -> Occasion:
+        return self._app.occasion(self.id, self._wording, self.actor)

@@ -1,0 +1,93 @@
+"""What the interpreter gets to see of a conversation. Every part of it is bounded."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from onrecord.facts import Card
+from onrecord.language.scene import OpenObligation, OpenTarget, OpenValue, Scene, Waiting
+from onrecord.records.arguments import Rejected
+from onrecord.records.case import Case
+from onrecord.text.names import name_key
+from onrecord.text.values import Setting
+from onrecord.turn import queue
+from onrecord.turn.desk import Desk, unique
+from onrecord.turn.intake import description_in
+from onrecord.turn.state import Asking, Request
+
+CASES_PER_WORKFLOW = 20
+MAX_NAMES = 40
+_TOKEN = re.compile(r"[^\W_]+(?:[-_/.][^\W_]+)*")
+
+
+def scene(desk: Desk, text: str | None, looked_at: Sequence[Card] | None) -> Scene:
+    """Without `text`, only the cases under discussion are loaded. `looked_at` overrides the last reply's cards."""
+    state, signatures = desk.state, desk.registry.signatures
+    waiting = {each.id: _waiting(desk, each) for each in state.waiting if each.operation in signatures}
+    by_card = {each.card.id: each for each in waiting.values() if each.card}
+    if looked_at is None:
+        asked = [by_card[card_id] for card_id in state.asked if card_id in by_card]
+    else:
+        known = (card for card in looked_at if card.operation in signatures)
+        asked = [
+            by_card.get(card.id) or Waiting(signatures[card.operation], None, {}, (), card) for card in known
+        ]
+    focus = unique(desk.case(key) for key in state.focus)
+    return Scene(
+        registry=desk.registry,
+        setting=Setting(desk.now.astimezone(desk.wording.zone), desk.wording.locale),
+        cases=unique(
+            [*focus, *(each.case for each in waiting.values()), *(_in_reach(desk, text) if text else ())]
+        ),
+        focus=focus,
+        waiting=list(waiting.values()),
+        asked=asked,
+        open=_open(desk, waiting) if looked_at is None else None,
+        can_revert=state.uncorrected is not None,
+    )
+
+
+def _waiting(desk: Desk, request: Request) -> Waiting:
+    signature = desk.registry.signatures[request.operation]
+    key = next(queue.case_keys(desk, request), None)
+    values: dict[str, Any] = {}
+    for name, given in request.arguments.items():
+        if name in signature.arguments and description_in(given) is None:
+            with suppress(Rejected):
+                values[name] = signature.arguments[name].parse(given, desk.wording)
+    needs = request.wait.needs if isinstance(request.wait, Asking) else ()
+    return Waiting(signature, desk.case(key) if key else None, values, needs, request.card)
+
+
+def _open(desk: Desk, waiting: dict[str, Waiting]) -> OpenValue | OpenTarget | OpenObligation | None:
+    ask = desk.state.open
+    if ask and ask.case:
+        case = desk.case(ask.case)
+        return OpenObligation(case, ask.obligation, ask.sentence) if case else None
+    act = waiting.get(ask.request_id or "") if ask else None
+    if act is None or not act.needs:
+        return None
+    name, _, part = act.needs[0].partition(".")
+    if argument := act.signature.arguments.get(name):
+        return OpenValue(act, argument, next((each for each in argument.parts if each.name == part), None))
+    return OpenTarget(act, name) if any(target.name == name for target in act.signature.targets) else None
+
+
+def _in_reach(desk: Desk, text: str) -> list[Case]:
+    """The cases that the message may name by id, and the first few of each workflow."""
+    tokens = _TOKEN.findall(text)
+    names = [
+        name
+        for before, token in zip(["", *tokens], tokens, strict=False)
+        if not token.isalpha()
+        for name in (token, f"{before} {token}")
+    ]
+    found: list[Case] = []
+    for workflow in desk.registry.workflows.values():
+        listed = desk.cases(workflow, "any", CASES_PER_WORKFLOW)
+        if len(listed) == CASES_PER_WORKFLOW and names:
+            keys = tuple(dict.fromkeys(name_key(name, workflow.name) for name in names))[:MAX_NAMES]
+            found += desk.cases(workflow, "named", CASES_PER_WORKFLOW, keys)
+        found += listed
+    return found

@@ -1,0 +1,31 @@
+"""What the store hands out and takes in. Importing this does not load SQLAlchemy."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from onrecord.facts import Turn
+from onrecord.turn.state import State
+
+
+class Conflict(Exception):
+    """A compare-and-set lost. Nothing was written: read again and decide again."""
+
+
+@dataclass(slots=True)
+class StoredTurn:
+    """`asked` holds the ids of the cards whose question the reply put."""
+
+    fingerprint: str
+    asked: Sequence[str]
+    turn: Turn
+
+
+@dataclass(slots=True)
+class Snapshot:
+    """A conversation as it was read; revision 0 is one that has no row yet. `resent` is the turn asked for."""
+
+    id: str
+    opened_by: str | None
+    revision: int
+    state: State
+    resent: StoredTurn | None = None

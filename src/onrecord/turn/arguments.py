@@ -1,0 +1,200 @@
+"""An act's values: those that fit are kept, and the rest are asked for, one question at a time."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from onrecord.records.arguments import NUMBERS, Argument, Choice, Rejected
+from onrecord.records.fields import currencies_in
+from onrecord.text.money import Money
+from onrecord.text.names import capitalize
+from onrecord.turn import options
+from onrecord.turn.attempt import MAX_OPTIONS, Attempt, Missing
+from onrecord.turn.intake import DESCRIBED, OPEN_ITEM, UNREADABLE, description_in
+
+_ABSENT = object()
+
+
+@dataclass(slots=True)
+class Gap:
+    """An argument that has no usable value. `parts` are the fields that a model still lacks."""
+
+    argument: Argument
+    reason: str | None = None
+    parts: tuple[str, ...] = ()
+    choices: list[Choice] | None = None
+    askable: bool = True
+
+
+def complete(attempt: Attempt) -> None:
+    """Fill `attempt.values`, or raise `Missing`."""
+    signature = attempt.signature
+    if undeclared := attempt.request.arguments.keys() - signature.arguments.keys():
+        known = ", ".join(signature.arguments) or "none"
+        error = TypeError(f"{signature.name} has no argument {min(undeclared)!r}; it takes: {known}.")
+        attempt.desk.faults.append((f"An act for {signature.name}", error))
+        raise attempt.desk.refusal("invalid_arguments")
+    listed = signature.operation.hooks.options
+    # Options may depend on other values, so their arguments go last.
+    in_order = sorted(signature.arguments.values(), key=lambda each: each.name in listed)
+    gaps = {argument.name: gap for argument in in_order if (gap := _fill(attempt, argument))}
+    attempt.values = {name: attempt.values[name] for name in signature.arguments if name in attempt.values}
+    if gaps:
+        raise _ask(attempt, [gaps[name] for name in signature.arguments if name in gaps])
+
+
+def ask_again(attempt: Attempt, name: str, reason: str) -> Missing:
+    """Drop a value that the app refused, and ask for it."""
+    argument = attempt.signature.arguments[name]
+    attempt.request.arguments.pop(name, None)
+    attempt.values.pop(name, None)
+    return _ask(attempt, [Gap(argument, reason)])
+
+
+def _fill(attempt: Attempt, argument: Argument) -> Gap | None:
+    request, name = attempt.request, argument.name
+    given = request.arguments.get(name, _ABSENT)
+    has_options = name in attempt.signature.operation.hooks.options
+    if given is _ABSENT and not argument.required and name not in request.rejected:
+        attempt.values[name] = argument.default
+        return None
+    if has_options and not options.is_ready(attempt, argument):
+        return Gap(argument, askable=False)
+    if given is _ABSENT:
+        return Gap(argument)
+    try:
+        if given == UNREADABLE:
+            raise argument.invalid(attempt.desk.wording)
+        if has_options and given is not None:
+            given = _from_options(attempt, argument, given)
+        elif (words := description_in(given)) is not None:
+            given = words
+        given = _in_currency(attempt, argument, given)
+        attempt.values[name] = argument.parse(given, attempt.desk.wording)
+    except options.Undecided as undecided:
+        return _undecided(attempt, argument, undecided.choices)
+    except Rejected as rejected:
+        del request.arguments[name]
+        if rejected.parts:
+            request.arguments[name] = {
+                part: value for part, value in given.items() if part not in rejected.parts
+            }
+        return Gap(argument, rejected.reason, rejected.parts)
+    request.arguments[name] = given
+    return None
+
+
+def _from_options(attempt: Attempt, argument: Argument, given: Any) -> Any:
+    choices = _live_choices(attempt, argument)
+    items = given if argument.many and isinstance(given, list) else [given]
+    picked = [options.pick(attempt, argument, item, choices) for item in items]
+    if picked:
+        attempt.labels[argument.name] = attempt.desk.wording.listing([choice.label for choice in picked])
+    return [choice.value for choice in picked] if argument.many else picked[0].value
+
+
+def _live_choices(attempt: Attempt, argument: Argument) -> list[Choice]:
+    if choices := options.listed(attempt, argument):
+        return choices
+    raise attempt.desk.refusal("no_options", label=argument.label)
+
+
+def _undecided(attempt: Attempt, argument: Argument, choices: list[Choice]) -> Gap | None:
+    arguments, name = attempt.request.arguments, argument.name
+    given = arguments[name]
+    if description_in(given) is not None and len(choices) == len(_live_choices(attempt, argument)):
+        # The words were about something else.
+        del arguments[name]
+        return _fill(attempt, argument)
+    if isinstance(given, str):
+        arguments[name] = {DESCRIBED: given}
+    elif isinstance(given, list):
+        # The clear items stay, and the answer is added to them.
+        every = _live_choices(attempt, argument)
+        arguments[name] = [item for item in given if _is_clear(attempt, argument, item, every)] + [OPEN_ITEM]
+    return Gap(argument, choices=choices)
+
+
+def _is_clear(attempt: Attempt, argument: Argument, item: Any, choices: list[Choice]) -> bool:
+    try:
+        options.pick(attempt, argument, item, choices)
+    except (options.Undecided, Rejected):
+        return False
+    return True
+
+
+def _in_currency(attempt: Attempt, argument: Argument, given: Any) -> Any:
+    """A bare number takes the currency that the argument or its record has; another currency is rejected."""
+    is_money = isinstance(given, dict) and given.keys() == {"amount", "currency"}
+    if (
+        given is None
+        or argument.many
+        or not (argument.type is Money or (is_money and argument.type in NUMBERS))
+    ):
+        return given
+    say, label = attempt.desk.say, argument.label
+    if argument.look.currency:
+        expected = {argument.look.currency}
+    else:
+        expected = {code for case in attempt.cases.values() for code in currencies_in(case.record)}
+    if not is_money:
+        if isinstance(given, dict | list):
+            return given
+        if len(expected) != 1:
+            raise Rejected(say("invalid.no_currency"))
+        return {"amount": given, "currency": expected.pop()}
+    if expected and (code := str(given["currency"]).upper()) not in expected:
+        currency = attempt.desk.wording.listing(sorted(expected), either=True)
+        raise Rejected(say("invalid.currency", label=label, currency=currency, given=code[:3]))
+    return given if argument.type is Money else _plain_number(given["amount"], argument)
+
+
+def _plain_number(amount: Any, argument: Argument) -> Any:
+    whole, _, cents = str(amount).partition(".")
+    return whole if argument.type is int and not cents.strip("0") else amount
+
+
+def _ask(attempt: Attempt, gaps: list[Gap]) -> Missing:
+    # An optional value that was rejected must be given again: its default is not what the user asked for.
+    attempt.request.rejected = tuple(gap.argument.name for gap in gaps if not gap.argument.required)
+    first = min(gaps, key=lambda gap: (not gap.askable, gap.reason is None))
+    ordered = [first, *(gap for gap in gaps if gap is not first)]
+    needs = tuple(path for gap in ordered for path in _paths(gap))
+    labels = [label for gap in gaps for label in _labels(gap)]
+    reason = " ".join(gap.reason for gap in gaps if gap.reason) or None
+    name, _, part = needs[0].partition(".")
+    asked = next((each for each in first.argument.parts if each.name == part), first.argument)
+    choices = list(asked.choices)
+    if first.askable and name in attempt.signature.operation.hooks.options:
+        choices = first.choices or _live_choices(attempt, asked)
+    question = attempt.signature.operation.questions.get(needs[0]) or _question(attempt, asked, choices)
+    kind = "boolean" if asked.type is bool else "single_select"
+    shown = choices if len(choices) <= MAX_OPTIONS else []
+    return Missing("argument", needs, labels, question, reason, kind, shown)  # type: ignore[arg-type]
+
+
+def _paths(gap: Gap) -> list[str]:
+    """A model is asked for field by field."""
+    parts = gap.parts or [part.name for part in gap.argument.parts if part.required]
+    return [f"{gap.argument.name}.{part}" for part in parts] or [gap.argument.name]
+
+
+def _labels(gap: Gap) -> list[str]:
+    return [part.label for part in gap.argument.parts if part.name in gap.parts] or [gap.argument.label]
+
+
+def _question(attempt: Attempt, argument: Argument, choices: list[Choice]) -> str:
+    say, label = attempt.desk.say, argument.label
+    if argument.type is bool:
+        return say("ask.boolean", label=capitalize(label))
+    if len(choices) > MAX_OPTIONS:
+        return say("ask.narrow", label=label, count=len(choices))
+    if choices:
+        listed = attempt.desk.wording.listing([choice.label for choice in choices], either=True)
+        return say("ask.choice", label=label, choices=listed)
+    if argument.is_amount and label in ("amount", "sum"):
+        return say("ask.amount")
+    counted = label.removeprefix("number of ")
+    plural = counted.endswith("s") and not counted.endswith(("ss", "us"))
+    if plural and argument.type is int and not argument.many:
+        return say("ask.count", label=counted)
+    return say("ask.values" if plural and counted == label else "ask.value", label=label)

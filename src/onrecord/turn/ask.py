@@ -1,0 +1,209 @@
+"""The end of a turn: which cards are shown, what is still owed, and the one thing that the reply asks."""
+
+from dataclasses import dataclass, field
+
+from onrecord.facts import (
+    Card,
+    InteractionAvailable,
+    ObligationOpen,
+    OperationAvailable,
+    Receipt,
+    ValueNeeded,
+)
+from onrecord.facts.kinds import Relevance
+from onrecord.facts.turn import Status
+from onrecord.records.case import Case
+from onrecord.records.fields import Look, public_json, show
+from onrecord.text.names import name_key
+from onrecord.turn import cards, questions, queue
+from onrecord.turn.desk import Desk, key_of, unique
+from onrecord.turn.state import Asking, Confirming, Note, OpenAsk, Request
+
+MAX_BACKGROUND = 5
+MAX_OFFERS = 3
+
+
+@dataclass(slots=True)
+class Asked:
+    """A confirmation that the reply puts to the user, with each change in words."""
+
+    card: Card
+    action: str
+    changes: list[dict[str, str]]
+
+
+@dataclass(slots=True)
+class Answer:
+    """A decided turn, ready to be worded. The ask is `confirmations`, else the `value` note, else `question`."""
+
+    turn_id: str
+    notes: list[Note]
+    receipts: list[Receipt]
+    model_calls: int
+    status: Status
+    remarks: list[str]
+    lead_in: str | None = None
+    cards: list[Card] = field(default_factory=list)
+    confirmations: list[Asked] = field(default_factory=list)
+    value: Note | None = None
+    question: str | None = None
+
+
+def conclude(desk: Desk) -> Answer:
+    state, progress = desk.state, desk.progress
+    state.focus = progress.engaged or state.focus
+    state.open, state.asked = None, []
+    answer = Answer(
+        progress.turn_id,
+        progress.results,
+        progress.receipts,
+        progress.model_calls,
+        state.status,
+        progress.remarks,
+    )
+    shown = _with_cards(desk)
+    asked = _to_ask(desk, shown)
+    if asked and isinstance(wait := asked[0].wait, Asking):
+        _ask_value(desk, answer, asked[0], wait)
+    elif asked:
+        answer.confirmations = [
+            _asked(desk, each.wait) for each in asked if isinstance(each.wait, Confirming)
+        ]
+    if asked:
+        answer.lead_in = progress.lead_in
+    state.asked = [each.card.id for each in asked if each.card]
+    answer.cards = [each.card for each in shown if each.card]
+    for card in answer.cards:
+        desk.note(InteractionAvailable(interaction_id=card.id, interaction_kind=card.kind))
+    _note_obligations(desk, answer, is_ask=not asked)
+    _note_offers(desk, is_ask=not asked and answer.question is None)
+    state.last_turn_id, state.answered = progress.turn_id, progress.answered
+    state.echo = (name_key(progress.words), desk.now) if progress.said_yes and answer.confirmations else None
+    return answer
+
+
+def _with_cards(desk: Desk) -> list[Request]:
+    """New cards first, then the open, current cards of engaged cases."""
+    progress = desk.progress
+    holders = [each for each in desk.state.waiting if each.card and _is_open(desk, each)]
+    if alone := [each for each in holders if each.card and each.card.id == progress.ask_alone]:
+        new = [each for each in holders if each.id in progress.touched and each is not alone[0]]
+        return [*new, *alone]
+    new = [each for each in holders if each.id in progress.touched]
+    old = [each for each in holders if each.id not in progress.touched]
+    engaged = [each for each in old if set(queue.case_keys(desk, each)) & set(desk.state.focus)]
+    if new or engaged:
+        return [*new, *engaged]
+    # With nothing else to show, pick up a card that was drawn with the one just answered, or that has no case.
+    siblings = [
+        each for each in old if isinstance(each.wait, Confirming) and each.wait.drawn_in in progress.drawn_in
+    ]
+    return siblings or [each for each in old if _has_no_case(each)][-1:]
+
+
+def _is_open(desk: Desk, request: Request) -> bool:
+    wait = request.wait
+    if isinstance(wait, Confirming):
+        cases = (desk.case((workflow, case_id)) for workflow, case_id, _ in wait.revisions)
+        return cards.is_current(desk, wait) and not any(case and case.held_by for case in cases)
+    return request.card is not None and not cards.has_expired(desk, request.card)
+
+
+def _has_no_case(request: Request) -> bool:
+    ref = request.card.case_ref if request.card else None
+    return ref is None or ref.expected_revision == 0
+
+
+def _to_ask(desk: Desk, shown: list[Request]) -> list[Request]:
+    """What this turn raised comes before what an earlier one left, and a card before a value."""
+    touched, focus = desk.progress.touched, set(desk.state.focus)
+    values = [each for each in desk.state.waiting if isinstance(each.wait, Asking) and each.card is None]
+    new_values = [each for each in values if each.id in touched]
+    if shown and (shown[0].id in touched or not new_values):
+        confirmations = [each for each in shown if isinstance(each.wait, Confirming)]
+        return confirmations if isinstance(shown[0].wait, Confirming) else shown[:1]
+    in_focus = [each for each in values if not (keys := set(queue.case_keys(desk, each))) or keys & focus]
+    return new_values[:1] or in_focus[-1:] or values[-1:]
+
+
+def _ask_value(desk: Desk, answer: Answer, request: Request, wait: Asking) -> None:
+    assert isinstance(wait.note.fact, ValueNeeded)
+    if request.id not in desk.progress.touched:
+        desk.progress.results.append(Note(wait.note.fact, wait.note.words | {"under_way": ""}))
+    answer.value = next(note for note in reversed(desk.progress.results) if note.fact == wait.note.fact)
+    desk.state.open = OpenAsk(request_id=request.id)
+    if case := key_of(wait.note.fact.case_ref):
+        desk.state.focus = desk.state.focus if case in desk.state.focus else [case]
+
+
+def _asked(desk: Desk, wait: Confirming) -> Asked:
+    return Asked(wait.card, wait.action, [cards.words_of(desk, change) for change in wait.card.changes])
+
+
+def _note_obligations(desk: Desk, answer: Answer, *, is_ask: bool) -> None:
+    workflows = [each for each in desk.registry.workflows.values() if each.obligations and not each.shared]
+    if not workflows:
+        return
+    engaged = unique(desk.case(key) for key in desk.state.focus)
+    others = [
+        case
+        for workflow in workflows
+        for case in desk.cases(workflow, "owing", MAX_BACKGROUND + len(engaged))
+        if case.key not in desk.state.focus
+    ]
+    groups: list[tuple[Relevance, list[Case], int | None]] = [
+        ("this_turn", engaged, None),
+        ("background", others, MAX_BACKGROUND),
+    ]
+    for relevance, cases, limit in groups:
+        owed = [(case, *each) for case in cases for each in case.obligations]
+        for case, obligation, sentence in owed[:limit]:
+            fact = ObligationOpen(
+                case_ref=case.ref, obligation=public_json(obligation), sentence=sentence, relevance=relevance
+            )
+            desk.note(fact)
+            if is_ask and answer.question is None:
+                answer.question = _obligation_question(desk, case, obligation, fact)
+                desk.state.open = OpenAsk(case=case.key, obligation=fact.obligation, sentence=answer.question)
+
+
+def _obligation_question(desk: Desk, case: Case, obligation: object, fact: ObligationOpen) -> str:
+    if fact.sentence is None:
+        label = show(obligation, desk.wording, Look("", is_choice=True))
+        return desk.say("ask.obligation", label=label, subject=case.label)
+    if fact.relevance == "background":
+        return desk.say("ask.obligation.background", subject=case.label, question=fact.sentence)
+    return fact.sentence
+
+
+def _note_offers(desk: Desk, *, is_ask: bool) -> None:
+    """Offers close a turn that has nothing else to ask: once, and again whenever the user seems lost."""
+    progress, signatures = desk.progress, desk.registry.signatures
+    for name in dict.fromkeys(progress.offers):
+        if questions.offerable(desk, signatures[name]):
+            questions.offer(desk, signatures[name], "said")
+    facts = [note.fact for note in progress.results]
+    if not is_ask or any(isinstance(fact, OperationAvailable) for fact in facts) or _is_parting(desk):
+        return
+    lost = all(
+        fact.kind == "not_understood" or getattr(fact, "code", "") in ("no_answer", "unknown_operation")
+        for fact in facts
+    )
+    if desk.state.offered and not lost:
+        return
+    desk.state.offered = True
+    done = {receipt.status_code for receipt in progress.receipts}
+    discussed = {key[0] for key in desk.state.focus}
+    rest = [each for each in signatures.values() if each.operation.status_code not in done]
+    rest.sort(key=lambda each: each.workflow is None or each.workflow.name not in discussed)
+    offered = 0
+    for signature in rest:
+        if offered < (2 * MAX_OFFERS if lost else MAX_OFFERS) and questions.offerable(desk, signature):
+            questions.offer(desk, signature, "offers" if lost else "offers.also")
+            offered += 1
+
+
+def _is_parting(desk: Desk) -> bool:
+    return any(
+        remark in ("remark.thanks", "remark.goodbye", "remark.enough") for remark in desk.progress.remarks
+    )

@@ -1,0 +1,130 @@
+"""Drawing cards. A card is bound to one act and to the revisions that it was asked about, and is never edited."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from onrecord.facts import (
+    ActAwaitingConfirmation,
+    Card,
+    CaseRef,
+    Change,
+    Option,
+    ProposedChange,
+    ValueNeeded,
+)
+from onrecord.records import phrasing
+from onrecord.text.names import capitalize
+from onrecord.turn.attempt import Attempt, Missing
+from onrecord.turn.desk import Desk
+from onrecord.turn.drafts import Proposal
+from onrecord.turn.state import Asking, Confirming, Request
+
+CARD_LIFETIME = timedelta(minutes=15)
+CONFIRM, DECLINE = "confirm", "decline"
+
+
+def ask_to_confirm(attempt: Attempt, proposal: Proposal, *, click_only: bool) -> None:
+    desk, request = attempt.desk, attempt.request
+    earlier = desk.waiting(request.id)
+    wait = earlier.wait if earlier else None
+    if not (isinstance(wait, Confirming) and wait.digest == proposal.digest and is_current(desk, wait)):
+        wait = _confirmation(attempt, proposal, click_only)
+    request.wait = wait
+    desk.park(request)
+    fact = ActAwaitingConfirmation(
+        case_ref=wait.card.case_ref, operation=request.operation, subject=attempt.subject
+    )
+    desk.note(fact)
+    for change in wait.card.changes:
+        desk.note(proposed(change))
+
+
+def ask_for(desk: Desk, request: Request, missing: Missing, ref: CaseRef | None, action: str) -> None:
+    """Park the act with the values it has, and with a choice card if the answers can be listed."""
+    earlier = desk.waiting(request.id)
+    fact = ValueNeeded(
+        case_ref=ref, operation=request.operation, arguments=missing.labels, reason=missing.reason
+    )
+    under_way = earlier is not None and isinstance(earlier.wait, Asking) and earlier.wait.about == "argument"
+    note = desk.note(
+        fact, action=action, question=missing.question, about=missing.about, under_way="yes" * under_way
+    )
+    choices = {_option_id(choice.value): choice for choice in missing.choices}
+    card = None
+    if choices:
+        card = Card(
+            id=desk.new_id("card"),
+            kind=missing.kind,
+            question=missing.question,
+            options=tuple(Option(id=id, label=capitalize(choice.label)) for id, choice in choices.items()),
+            operation=request.operation,
+            case_ref=ref,
+            expires_at=desk.now + CARD_LIFETIME,
+        )
+    values = {id: choice.value for id, choice in choices.items()}
+    desk.park(replace(request, wait=Asking(missing.about, missing.needs, note, card, values)))
+
+
+def proposed(change: Change) -> ProposedChange:
+    return ProposedChange(
+        case_ref=change.case_ref, field=change.field, before=change.before, after=change.after
+    )
+
+
+def words_of(desk: Desk, change: Change) -> dict[str, str]:
+    """A case that does not exist yet has no subject, and an absent value no text."""
+    case = desk.case((change.case_ref.workflow, change.case_ref.case_id))
+    words = {
+        "subject": case.label if case else None,
+        "label": change.label,
+        "before": change.before_text,
+        "after": change.after_text,
+    }
+    return {name: text for name, text in words.items() if text is not None}
+
+
+def has_expired(desk: Desk, card: Card) -> bool:
+    return desk.now > card.expires_at
+
+
+def is_unchanged(desk: Desk, wait: Confirming) -> bool:
+    cases = ((desk.case((workflow, case_id)), revision) for workflow, case_id, revision in wait.revisions)
+    return all(case and case.revision == revision for case, revision in cases)
+
+
+def is_current(desk: Desk, wait: Confirming) -> bool:
+    return not has_expired(desk, wait.card) and is_unchanged(desk, wait)
+
+
+def _confirmation(attempt: Attempt, proposal: Proposal, click_only: bool) -> Confirming:
+    desk, operation = attempt.desk, attempt.signature.operation
+    action = attempt.action()
+    # A docstring speaks for the user ("Join the club"), so it cannot follow "Shall I".
+    is_ours = attempt.case is not None or (operation.is_tool and phrasing.past_tense(action))
+    created = {operation.new_record_name: proposal.created.record} if proposal.created else None
+    card = Card(
+        id=desk.new_id("card"),
+        kind="confirm_command",
+        question=attempt.sentence("card", created)
+        or desk.say("card.question" if is_ours else "card.question.wish", action=action),
+        options=(
+            Option(id=CONFIRM, label=desk.say("card.confirm")),
+            Option(id=DECLINE, label=desk.say("card.decline")),
+        ),
+        operation=operation.name,
+        case_ref=proposal.created.ref if proposal.created else attempt.ref,
+        changes=tuple(proposal.changes),
+        disclosures=tuple(proposal.context.disclosures),
+        expires_at=desk.now + CARD_LIFETIME,
+    )
+    # A catalogue changes all the time; it counts only through the digest, when it changes the result.
+    revisions = tuple(
+        (*case.key, case.revision) for case in attempt.cases.values() if not case.workflow.shared
+    )
+    return Confirming(card, action, proposal.digest, revisions, desk.progress.seed, click_only)
+
+
+def _option_id(value: object) -> str:
+    if isinstance(value, dict) and "operation" in value:
+        return str(value["operation"])
+    return str(value).lower() if isinstance(value, bool) else str(value)

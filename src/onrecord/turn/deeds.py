@@ -1,0 +1,225 @@
+"""Carrying out a decided act: at once, or by reserving its effect and settling that exactly once."""
+
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from hashlib import blake2b
+from typing import Any
+
+from pydantic_core import to_json
+
+from onrecord.facts import ActHeld, OperationalOutcome, Receipt
+from onrecord.facts.turn import Claim
+from onrecord.records import phrasing
+from onrecord.records.case import Case
+from onrecord.records.refuse import Refuse
+from onrecord.text.names import capitalize, end_sentence
+from onrecord.turn import queue
+from onrecord.turn.attempt import Attempt
+from onrecord.turn.cards import CONFIRM
+from onrecord.turn.desk import Desk, key_of
+from onrecord.turn.drafts import Proposal
+from onrecord.turn.state import ClosedCard, Deed, Draft, Event, Pointer, Reservation
+
+MAX_RETRY_KEYS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Succeeded:
+    """`result` is what the effect returned, and `state_writes` what it set through `ctx`."""
+
+    result: Any = None
+    state_writes: dict[str, Any] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Failed:
+    """Without a `refusal`, the call was found never to have landed."""
+
+    refusal: Refuse | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Unknown:
+    pass
+
+
+Outcome = Succeeded | Failed | Unknown
+
+
+def carry_out(attempt: Attempt, proposal: Proposal, card_id: str | None) -> None:
+    desk, request = attempt.desk, attempt.request
+    drafts = {
+        name: Draft(*case.key, case.revision, case.data if name in proposal.drafts else None)
+        for name, case in (proposal.drafts | attempt.cases | proposal.drafts).items()
+        if not case.workflow.shared
+    }
+    action = attempt.action()
+    receipt = _receipt(attempt, proposal, action)
+    deed = Deed(
+        request,
+        action,
+        tuple(drafts.values()),
+        receipt,
+        proposal.context.writes,
+        card_id,
+        desk.occasion.actor,
+    )
+    effect = attempt.signature.operation.hooks.effect
+    if effect is None:
+        desk.drop(request.id, keep_card=card_id)
+        commit(desk, deed)
+        return
+    given = attempt.given()
+    desk.drop(request.id, keep_card=card_id)
+    key = desk.state.retry_keys.pop(_retry_name(deed), None) if desk.state.retry_keys else None
+    key = key or desk.new_id("key")
+    for case in attempt.cases.values():
+        if not case.workflow.shared:
+            desk.write_case(case.key, replace(case, held_by=key))
+    if created := proposal.created:
+        # The row is claimed now, at revision 0, so that its id and a singleton's place cannot be taken.
+        desk.write_case(created.key, replace(created, held_by=key))
+        given[attempt.signature.operation.new_record_name] = created.copy()
+    hold = queue.tool_hold(desk, request.operation) if attempt.signature.operation.is_tool else key
+    deadline, lands_by = (desk.now + timedelta(seconds=each) for each in (effect.timeout, effect.lifetime))
+    reservation = Reservation(key, deed, hold, effect.timeout, deadline, lands_by)
+    desk.writes.reserved.append(reservation)
+    desk.dispatch = reservation, {"key": key} | given
+
+
+def commit(desk: Desk, deed: Deed) -> None:
+    receipt, request = deed.receipt, deed.request
+    changed = [draft for draft in deed.drafts if draft.data is not None]
+    for draft in deed.drafts:
+        _apply(desk, draft)
+    for event_id, each in zip(receipt.event_ids, [*changed] if changed else [None], strict=True):
+        key = (each.workflow, each.case_id) if each else None
+        changes = [
+            change.model_dump(mode="json", include={"field", "before", "after"})
+            for change in receipt.changes
+            if key_of(change.case_ref) == key
+        ]
+        revision = each.revision + 1 if each else 0
+        who = (desk.state.user, deed.actor, deed.card_id)
+        desk.writes.events.append(
+            Event(event_id, desk.now, receipt.status_code, key, revision, *who, request.arguments, changes)
+        )
+    if deed.card_id:
+        desk.close(ClosedCard(deed.card_id, "done", request.id, key_of(receipt.case_ref), CONFIRM, receipt))
+    if changed and changed[0].revision == 0:
+        _name_created_case(desk, request.id, changed[0])
+    desk.state.values.update(deed.state_writes)
+    desk.state.uncorrected = None
+    report(desk, receipt)
+
+
+def report(desk: Desk, receipt: Receipt) -> None:
+    desk.engage(key_of(receipt.case_ref))
+    if all(each.id != receipt.id for each in desk.progress.receipts):
+        outcome = OperationalOutcome(
+            receipt_id=receipt.id, event_ids=receipt.event_ids, status_code=receipt.status_code
+        )
+        desk.note(outcome, text=receipt.text)
+        desk.progress.receipts.append(receipt)
+
+
+def release(desk: Desk, deed: Deed) -> None:
+    """Free the cases of a failed effect, as they were."""
+    for draft in deed.drafts:
+        _apply(desk, draft._replace(data=None))
+    if deed.card_id:
+        case = _first_case(desk, deed)
+        desk.close(ClosedCard(deed.card_id, "failed", deed.request.id, case.key if case else None, CONFIRM))
+
+
+def report_failure(desk: Desk, deed: Deed, refusal: Refuse) -> None:
+    case = _first_case(desk, deed)
+    desk.refuse(refusal, case.ref if case else None, action=deed.action)
+
+
+def keep_key_for_retry(desk: Desk, reservation: Reservation) -> None:
+    """The call never landed, so asking for the same act again sends the same key."""
+    kept = [*desk.state.retry_keys.items(), (_retry_name(reservation.deed), reservation.key)]
+    desk.state.retry_keys = dict(kept[-MAX_RETRY_KEYS:])
+
+
+def report_unknown(desk: Desk, deed: Deed) -> None:
+    case = _first_case(desk, deed)
+    because = desk.say("because.outcome_unknown")
+    fact = ActHeld(
+        operation=deed.request.operation,
+        because=because,
+        cause="outcome_unknown",
+        case_ref=case.ref if case else None,
+    )
+    desk.note(fact, action=deed.action)
+
+
+def _first_case(desk: Desk, deed: Deed) -> Case | None:
+    key = key_of(deed.receipt.case_ref)
+    return desk.case(key) if key else None
+
+
+def _apply(desk: Desk, draft: Draft) -> None:
+    """Write the draft and lift any hold. An unchanged case is written too, so that its revision is checked."""
+    key = draft.workflow, draft.case_id
+    current = desk.stored(key)
+    if draft.data is not None:
+        workflow = desk.registry.workflows[draft.workflow]
+        owner = current.owner if current else desk.state.user
+        desk.write_case(
+            key,
+            Case(workflow, draft.case_id, owner, draft.revision + 1, draft.data, workflow.parse(draft.data)),
+        )
+    elif current:
+        desk.write_case(key, replace(current, held_by=None) if current.revision else None)
+
+
+def _receipt(attempt: Attempt, proposal: Proposal, action: str) -> Receipt:
+    desk, operation = attempt.desk, attempt.signature.operation
+    claims: list[Claim] = []
+    if proposal.created:
+        claims.append("creation")
+    if len(proposal.drafts) > bool(proposal.created):
+        claims.append("update")
+    if operation.hooks.effect:
+        claims.append("submission")
+    # Every hook of a draft runs here, so that a bug in one surfaces before the effect and not after it.
+    for name, draft in proposal.drafts.items():
+        before = attempt.cases.get(name)
+        _ = draft.label, draft.obligations
+        if draft.finished and not (before and before.finished):
+            claims.append("completion")
+    text = attempt.sentence("receipt", proposal.records)
+    if text is None:
+        past = phrasing.past_tense(action)
+        text = end_sentence(capitalize(past)) if past else desk.say("receipt.done", action=action)
+        # A label with a number in it is a reference that the customer will need.
+        if proposal.created and any(symbol.isdigit() for symbol in proposal.created.label):
+            text += " " + desk.say("receipt.created", subject=proposal.created.label)
+    case = proposal.created or attempt.case
+    changes_it = case is not None and any(draft.key == case.key for draft in proposal.drafts.values())
+    return Receipt(
+        id=desk.new_id("receipt"),
+        event_ids=[desk.new_id("event") for _ in proposal.drafts or [None]],
+        status_code=operation.status_code,
+        case_ref=case.ref_at(case.revision + changes_it) if case else None,
+        changes=tuple(proposal.changes),
+        claims=tuple(dict.fromkeys([*claims, *operation.claims])),
+        text=text,
+    )
+
+
+def _name_created_case(desk: Desk, request_id: str, draft: Draft) -> None:
+    """Acts that pointed at the request now point at the case that it made."""
+    promised, made = Pointer("request", request_id), Pointer("id", draft.case_id)
+    desk.state.waiting = [
+        replace(each, targets={name: made if old == promised else old for name, old in each.targets.items()})
+        for each in desk.state.waiting
+    ]
+    desk.progress.mentions[draft.workflow] = [made]
+
+
+def _retry_name(deed: Deed) -> str:
+    cases = [draft[:2] for draft in deed.drafts if draft.revision]
+    return blake2b(to_json([deed.request.operation, cases, deed.action]), digest_size=8).hexdigest()

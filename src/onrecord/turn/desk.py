@@ -1,0 +1,158 @@
+"""The working copy of one turn: the conversation and cases as they stand, and the writes so far.
+
+A desk never edits the state or the cases that it starts from, so a turn can be decided again.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from types import MappingProxyType
+from typing import Any, Literal, TypeVar, cast
+
+from onrecord.facts import ActRefused, CaseRef, Fact
+from onrecord.records.case import Case, CaseKey
+from onrecord.records.context import Context
+from onrecord.records.refuse import Refuse
+from onrecord.records.workflow import Workflow
+from onrecord.turn.occasion import Occasion
+from onrecord.turn.reads import CaseById, CasesOf, Known, Read, Unread
+from onrecord.turn.state import ClosedCard, Event, Note, Progress, Request, Reservation, State
+
+T = TypeVar("T")
+
+
+@dataclass(slots=True)
+class Writes:
+    """What must be committed together. Each case is as it was read and as it becomes; None is no row."""
+
+    cases: dict[CaseKey, tuple[Case | None, Case | None]] = field(default_factory=dict)
+    events: list[Event] = field(default_factory=list)
+    cards: dict[str, ClosedCard] = field(default_factory=dict)
+    reserved: list[Reservation] = field(default_factory=list)
+    settled: list[Reservation] = field(default_factory=list)
+
+
+class Desk:
+    def __init__(self, occasion: Occasion, state: State, progress: Progress, known: Known) -> None:
+        self.occasion, self.known = occasion, known
+        self.registry, self.now, self.wording = occasion.registry, occasion.now, occasion.wording
+        self.say = occasion.wording.say
+        self.state, self.progress = _working_copy(state), _working_copy(progress)
+        self.writes = Writes()
+        self.faults: list[tuple[str, Exception]] = []
+        # Set when an effect was reserved: the turn stops here until that is settled.
+        self.dispatch: tuple[Reservation, dict[str, Any]] | None = None
+
+    def read(self, read: Read[T]) -> T:
+        try:
+            return cast(T, self.known[read])
+        except KeyError:
+            raise Unread(read) from None
+
+    def new_id(self, prefix: str) -> str:
+        self.progress.ids_given += 1
+        return f"{prefix}_{self.progress.seed}{self.progress.ids_given:x}"
+
+    def context(self, request: Request | None = None, settable: frozenset[str] = frozenset()) -> Context:
+        now, seed = (request.at, request.id) if request else (self.now, self.progress.seed)
+        state = MappingProxyType(self.state.values)
+        return Context(
+            self.state.user, self.occasion.actor, now, self.occasion.deps, state, self.wording, seed, settable
+        )
+
+    # Cases
+
+    def stored(self, key: CaseKey) -> Case | None:
+        """The case as this turn has left it, whoever owns it."""
+        written = self.writes.cases.get(key)
+        return written[1] if written else self.read(CaseById(*key))
+
+    def case(self, key: CaseKey) -> Case | None:
+        """Another owner's case is None, exactly like one that does not exist."""
+        case = self.stored(key) if key[0] in self.registry.workflows else None
+        return case if case and self.may_see(case) else None
+
+    def may_see(self, case: Case) -> bool:
+        owned = self.state.user is not None and case.owner == self.state.user
+        return case.revision > 0 and (case.workflow.shared or owned)
+
+    def cases(
+        self,
+        workflow: Workflow[Any],
+        which: Literal["any", "unfinished", "owing", "named", "containing"],
+        limit: int,
+        terms: tuple[str, ...] = (),
+    ) -> list[Case]:
+        """The store's answer plus all that this turn wrote, so the caller must apply its own test again."""
+        if self.state.user is None and not workflow.shared:
+            return []
+        owner = None if workflow.shared else self.state.user
+        found: dict[CaseKey, Case | None] = {
+            case.key: case for case in self.read(CasesOf(workflow.name, owner, which, limit, terms))
+        }
+        found |= {key: after for key, (_, after) in self.writes.cases.items() if key[0] == workflow.name}
+        return [case for case in found.values() if case and self.may_see(case)]
+
+    def write_case(self, key: CaseKey, case: Case | None) -> None:
+        written = self.writes.cases.get(key)
+        self.writes.cases[key] = (written[0] if written else self.stored(key), case)
+
+    def engage(self, key: CaseKey | None) -> None:
+        if key and key not in self.progress.engaged:
+            self.progress.engaged.append(key)
+
+    # Waiting acts
+
+    def waiting(self, request_id: str | None) -> Request | None:
+        return next((request for request in self.state.waiting if request.id == request_id), None)
+
+    def earlier(self) -> list[Request]:
+        """The waiting acts that this turn has not dealt with yet, the latest first."""
+        return [
+            request for request in reversed(self.state.waiting) if request.id not in self.progress.touched
+        ]
+
+    def park(self, request: Request) -> None:
+        self.drop(request.id, keep_card=request.card.id if request.card else None)
+        self.state.waiting.append(request)
+
+    def drop(self, request_id: str, *, keep_card: str | None = None) -> None:
+        """A card never outlives its act's wait: unless it was answered, it is stale from here on."""
+        if old := self.waiting(request_id):
+            self.state.waiting = [request for request in self.state.waiting if request is not old]
+            if old.card and old.card.id != keep_card and old.card.id not in self.writes.cards:
+                self.close(ClosedCard(old.card.id, "stale", old.id, key_of(old.card.case_ref)))
+
+    def close(self, card: ClosedCard) -> None:
+        self.writes.cards[card.id] = card
+
+    # Facts
+
+    def note(self, fact: Fact, **words: str) -> Note:
+        self.progress.results.append(note := Note(fact, words))
+        return note
+
+    def refusal(self, code: str, variant: str = "", **parts: object) -> Refuse:
+        """One of the engine's own refusals, to raise or to `refuse` with."""
+        return Refuse(code, self.say(f"refused.{code}.{variant}" if variant else f"refused.{code}", **parts))
+
+    def refuse(self, refusal: Refuse, ref: CaseRef | None = None, **words: str) -> None:
+        self.note(ActRefused(case_ref=ref, code=refusal.code, explanation=refusal.explanation), **words)
+
+    def fault(self, where: str, error: Exception) -> Refuse:
+        """A bug in the app is logged by the runtime. Its text never reaches the customer."""
+        self.faults.append((where, error))
+        return self.refusal("operation_error")
+
+
+def key_of(ref: CaseRef | None) -> CaseKey | None:
+    return (ref.workflow, ref.case_id) if ref else None
+
+
+def unique(cases: Iterable[Case | None]) -> list[Case]:
+    return list({case.key: case for case in cases if case}.values())
+
+
+def _working_copy(original: T) -> T:
+    """A copy with its own lists and dicts. What they hold is shared, and is replaced, never edited."""
+    values = (getattr(original, name) for name in original.__slots__)  # type: ignore[attr-defined]
+    return type(original)(*[value.copy() if type(value) in (list, dict) else value for value in values])

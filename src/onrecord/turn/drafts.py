@@ -1,0 +1,110 @@
+"""Running an operation on copies of its records, to learn exactly what it would change."""
+
+from dataclasses import dataclass
+from hashlib import blake2b
+
+from pydantic import BaseModel
+from pydantic_core import to_json
+
+from onrecord.errors import DefinitionError
+from onrecord.facts import ActChangedNothing, Change
+from onrecord.records import diff
+from onrecord.records.case import Case
+from onrecord.records.context import Context, readable_id
+from onrecord.turn.attempt import Attempt, Stopped
+
+
+@dataclass(slots=True)
+class Proposal:
+    """`drafts` holds the cases that would differ, each still at the revision that it was read at."""
+
+    drafts: dict[str, Case]
+    changes: list[Change]
+    context: Context
+    digest: str
+    created: Case | None = None
+
+    @property
+    def records(self) -> dict[str, BaseModel]:
+        return {name: case.record for name, case in self.drafts.items()}
+
+
+def load(attempt: Attempt) -> None:
+    for name, hook in attempt.signature.operation.hooks.loads.items():
+        attempt.loaded[name] = attempt.call(f"load({name})", hook).value
+
+
+def propose(attempt: Attempt, *, seen_before: bool = False) -> Proposal:
+    """Unless a card has `seen_before` this act's digest, the operation runs twice, to show that it is pure."""
+    operation = attempt.signature.operation
+    load(attempt)
+    dumps, context = _run(attempt)
+    if not seen_before and not operation.is_tool:
+        again, other = _run(attempt)
+        if (dumps, context.disclosures, context.writes) != (again, other.disclosures, other.writes):
+            raise DefinitionError(
+                f"{operation.name} gave two different results for the same input. "
+                "Use ctx.now and ctx.new_id() for time and ids, and @operation.load for outside data."
+            )
+    drafts: dict[str, Case] = {}
+    changes: list[Change] = []
+    for name, data in dumps.items():
+        before = attempt.cases.get(name)
+        if before and data == before.data:
+            continue
+        after = _edited(before, data) if before else _created(attempt, data)
+        if not before or after.record != before.record:
+            drafts[name] = after
+            changes += diff.changes(
+                after.ref, before.record if before else None, after.record, attempt.desk.wording
+            )
+    if not drafts and not operation.is_tool:
+        assert attempt.case
+        why = attempt.sentence("nothing_changed") or attempt.desk.say("unchanged", subject=attempt.case.label)
+        raise Stopped(ActChangedNothing(case_ref=attempt.ref, operation=operation.name, explanation=why))
+    covered = [[case.data for case in drafts.values()], attempt.values, context.disclosures, context.writes]
+    if operation.is_tool:
+        covered.append(attempt.loaded)
+    digest = blake2b(to_json(covered, fallback=repr), digest_size=12).hexdigest()
+    created = drafts[operation.new_record_name] if operation.creates else None
+    return Proposal(drafts, changes, context, digest, created)
+
+
+def _run(attempt: Attempt) -> tuple[dict[str, str], Context]:
+    """Each record as the operation leaves it, in JSON. A tool runs only once it is confirmed."""
+    operation = attempt.signature.operation
+    given = attempt.given()
+    if operation.workflow is None:
+        return {}, given["ctx"]
+    returned = operation.call(given)
+    records = {name: (case.workflow, given[name]) for name, case in attempt.cases.items()}
+    is_record = isinstance(returned, operation.workflow.record)
+    if operation.creates:
+        if not is_record:
+            raise DefinitionError(f"{operation.name} has creates=True, so it must return the new record.")
+        records = {operation.new_record_name: (operation.workflow, returned), **records}
+    elif is_record and not any(returned is record for _, record in records.values()):
+        # A frozen record cannot be edited, so its operation returns a copy.
+        records[attempt.signature.targets[0].name] = (operation.workflow, returned)
+    return {name: workflow.dump(record) for name, (workflow, record) in records.items()}, given["ctx"]
+
+
+def _edited(before: Case, data: str) -> Case:
+    after = Case(before.workflow, before.id, before.owner, before.revision, data, before.workflow.parse(data))
+    if before.workflow.shared and after.record != before.record:
+        raise DefinitionError(
+            f"A record of the shared workflow {before.workflow.name!r} was edited. It is read-only."
+        )
+    return after
+
+
+def _created(attempt: Attempt, data: str) -> Case:
+    desk, workflow = attempt.desk, attempt.signature.operation.workflow
+    assert workflow
+    record = workflow.parse(data)
+    case_id = (
+        str(getattr(record, workflow.id_field)) if workflow.id_field else readable_id(attempt.request.id)
+    )
+    if desk.stored((workflow.name, case_id)):
+        raise desk.refusal("already_exists", noun=workflow.noun)
+    return Case(workflow, case_id, desk.state.user, 0, data, record)

@@ -1,0 +1,178 @@
+"""Why an act may not go on yet: the user's own words, an earlier act, or an effect that is still out."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
+
+from onrecord.facts import ActChangedNothing, ActHeld, WorkflowUnavailable
+from onrecord.facts.kinds import HoldCause
+from onrecord.records.case import CaseKey
+from onrecord.records.refuse import Refuse
+from onrecord.records.workflow import Workflow
+from onrecord.text.names import end_sentence
+from onrecord.turn import targets
+from onrecord.turn.attempt import Attempt, Stopped
+from onrecord.turn.desk import Desk, key_of
+from onrecord.turn.moves import Condition, Unclear
+from onrecord.turn.reads import CasesOf, HoldTaken, HookCall
+from onrecord.turn.state import ClosedCard, Pointer, Queued, Request
+
+WAIT_LIMIT = timedelta(days=1)
+MAX_WAITING = 50
+
+
+def unavailable(desk: Desk, workflow: Workflow[Any] | None) -> WorkflowUnavailable | None:
+    if workflow is None or not workflow.unavailable:
+        return None
+    user = desk.state.user
+    call = HookCall(
+        f"unavailable {workflow.name} {user}",
+        workflow.unavailable,
+        lambda: {"ctx": desk.context(), "user": user},
+    )
+    returned = desk.read(call)
+    reason = returned.value
+    if returned.error:
+        refusal = (
+            returned.error
+            if isinstance(returned.error, Refuse)
+            else desk.fault(call.identity, returned.error)
+        )
+        reason = refusal.explanation
+    return WorkflowUnavailable(workflow=workflow.name, reason=end_sentence(str(reason))) if reason else None
+
+
+def held(attempt: Attempt, cause: HoldCause, because: str, behind: str | None = None) -> Stopped:
+    fact = ActHeld(operation=attempt.signature.name, because=because, cause=cause, case_ref=attempt.ref)
+    return Stopped(fact, behind)
+
+
+def check_limits(attempt: Attempt) -> None:
+    for limit in attempt.desk.progress.limits:
+        if covers(attempt.desk, limit, attempt.request):
+            raise held(
+                attempt, "user_limit" if isinstance(limit, Condition) else "not_understood", limit.words
+            )
+
+
+def covers(desk: Desk, limit: Unclear | Condition, request: Request) -> bool:
+    """Unclear words hold every act on their case; a condition holds only the operation that it names."""
+    same_operation = limit.operation == request.operation
+    if limit.target is None:
+        return same_operation or (limit.operation is None and isinstance(limit, Condition))
+    if isinstance(limit, Condition) and limit.operation and not same_operation:
+        return False
+    return is_on(desk, request, limit.target)
+
+
+def is_on(desk: Desk, request: Request, name: object) -> bool:
+    pointer = targets.pointer_to(name)
+    return any(
+        case.id == case_id
+        for workflow, case_id in case_keys(desk, request)
+        for case in targets.matching(desk, desk.registry.workflows[workflow], pointer)
+    )
+
+
+def case_keys(desk: Desk, request: Request) -> Iterator[CaseKey]:
+    """The cases that a request is known to cover."""
+    signature = desk.registry.signatures.get(request.operation)
+    for target in signature.targets if signature else ():
+        pointer = request.targets.get(target.name)
+        if pointer and pointer.by == "id":
+            yield target.workflow.name, pointer.text
+    if request.card and request.card.changes:
+        yield from {(change.case_ref.workflow, change.case_ref.case_id) for change in request.card.changes}
+
+
+def check_prerequisite(attempt: Attempt) -> None:
+    """Wait for the act that creates this one's case, or that is still finding out which case is meant."""
+    desk, request, signature = attempt.desk, attempt.request, attempt.signature
+    live = {each.id for each in _live(desk)}
+    for pointer in request.targets.values():
+        if pointer.by == "request" and pointer.text in live:
+            raise _behind(attempt, pointer.text)
+    if signature.targets and signature.targets[0].name not in request.targets:
+        for other in _of_this_turn(desk, request):
+            theirs = desk.registry.signatures[other.operation].targets
+            if (
+                theirs
+                and theirs[0].workflow is signature.targets[0].workflow
+                and theirs[0].name not in other.targets
+            ):
+                raise _behind(attempt, other.id)
+
+
+def check_free(attempt: Attempt) -> None:
+    desk, operation = attempt.desk, attempt.signature.operation
+    if not operation.changes:
+        return
+    mine = {case.key for case in attempt.cases.values() if not case.workflow.shared}
+    for other in _of_this_turn(desk, attempt.request):
+        if mine.intersection(case_keys(desk, other)):
+            raise _behind(attempt, other.id)
+    for case in attempt.cases.values():
+        if case.held_by:
+            raise held(attempt, "case_busy", desk.say("because.case_busy", subject=case.label))
+    if operation.is_tool and desk.read(HoldTaken(tool_hold(desk, operation.name))):
+        raise held(attempt, "case_busy", desk.say("because.tool_busy"))
+
+
+def check_singleton(attempt: Attempt, reopens: bool = False) -> None:
+    """The database has the last word; this gives the user an answer in place of a conflict."""
+    desk, workflow = attempt.desk, attempt.signature.operation.workflow
+    assert workflow
+    other = next((case for case in desk.cases(workflow, "unfinished", 1) if not case.finished), None)
+    if other and reopens:
+        raise desk.refusal("singleton", subject=other.label)
+    if other:
+        desk.engage(other.key)
+        desk.progress.mentions[workflow.name] = [Pointer("id", other.id)]
+        raise Stopped(
+            ActChangedNothing(
+                case_ref=other.ref, explanation=desk.say("unchanged.singleton", subject=other.label)
+            )
+        )
+    if any(not case.revision for case in desk.read(CasesOf(workflow.name, desk.state.user, "unfinished", 1))):
+        raise held(attempt, "case_busy", desk.say("because.tool_busy"))
+
+
+def tool_hold(desk: Desk, tool: str) -> str:
+    user = desk.state.user
+    return f"{tool} by user {user}" if user is not None else f"{tool} in {desk.occasion.conversation_id}"
+
+
+def next_awake(desk: Desk) -> Request | None:
+    """The first queued act whose reason to wait is gone."""
+    queued = [(each, each.wait.behind) for each in desk.state.waiting if isinstance(each.wait, Queued)]
+    live = {each.id for each in _live(desk)} if queued else ()
+    return next((request for request, behind in queued if behind not in live), None)
+
+
+def forget_old(desk: Desk) -> None:
+    """An act that nobody came back to ends, with those behind it. Its card can still be answered, as expired."""
+    waiting = desk.state.waiting
+    ended = {each.id for each in waiting[:-MAX_WAITING]}
+    for request in waiting:
+        behind = request.wait.behind if isinstance(request.wait, Queued) else None
+        gone = request.operation not in desk.registry.signatures
+        if request.id in ended or behind in ended or gone or desk.now - request.at > WAIT_LIMIT:
+            ended.add(request.id)
+            if card := request.card:
+                desk.close(ClosedCard(card.id, "expired", request.id, key_of(card.case_ref), request=request))
+            desk.drop(request.id)
+
+
+def _live(desk: Desk) -> list[Request]:
+    return [*desk.state.waiting, *(reservation.deed.request for reservation in desk.state.running)]
+
+
+def _of_this_turn(desk: Desk, request: Request) -> list[Request]:
+    """The unfinished acts that this turn dealt with before the given one, the latest first."""
+    touched = desk.progress.touched
+    before = touched[: touched.index(request.id)] if request.id in touched else touched
+    return [each for each in reversed(_live(desk)) if each.id in before] if before else []
+
+
+def _behind(attempt: Attempt, request_id: str) -> Stopped:
+    return held(attempt, "earlier_act", attempt.desk.say("because.earlier_act"), request_id)

@@ -1,0 +1,237 @@
+"""What a conversation remembers between turns. It stays small however long the talk is.
+
+All of it is stored as JSON, so a new field needs a default and a tag must never be renamed.
+"""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import Field
+
+from onrecord.facts import Card, Fact, Receipt
+from onrecord.facts.turn import Status
+from onrecord.records.case import CaseKey
+from onrecord.turn import moves
+
+
+class Pointer(NamedTuple):
+    """A target as far as it is known: a case's id, a name, a description, or the request that creates it."""
+
+    by: Literal["id", "name", "words", "request"]
+    text: str
+
+
+@dataclass(slots=True)
+class Note:
+    """A fact, with the names and values in it as people read them."""
+
+    fact: Fact
+    words: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Confirming:
+    """`digest` covers everything that the card stands for, including what it does not show."""
+
+    card: Card
+    action: str
+    digest: str
+    revisions: tuple[tuple[str, str, int], ...]
+    drawn_in: str
+    click_only: bool = False
+    wait: Literal["confirming"] = "confirming"
+
+
+@dataclass(slots=True)
+class Asking:
+    """`needs` are parameter names or dotted parts of one; `choices` gives each option of `card` its value."""
+
+    about: Literal["argument", "target", "operation"]
+    needs: tuple[str, ...]
+    note: Note
+    card: Card | None = None
+    choices: dict[str, Any] = field(default_factory=dict)
+    wait: Literal["asking"] = "asking"
+
+
+@dataclass(slots=True)
+class Queued:
+    """`behind` is the id of the request that must end first."""
+
+    behind: str
+    wait: Literal["queued"] = "queued"
+
+
+@dataclass(slots=True)
+class Request:
+    """An act on its way through the engine. It keeps its id through corrections.
+
+    `arguments` are JSON as given, so that an app's validators always start from the same input.
+    """
+
+    id: str
+    operation: str
+    at: datetime
+    targets: dict[str, Pointer] = field(default_factory=dict)
+    arguments: dict[str, Any] = field(default_factory=dict)
+    rejected: tuple[str, ...] = ()
+    wants_card: bool = False
+    wait: Annotated[Confirming | Asking | Queued, Field(discriminator="wait")] | None = None
+    move: Literal["request"] = "request"
+
+    @property
+    def card(self) -> Card | None:
+        return self.wait.card if isinstance(self.wait, Confirming | Asking) else None
+
+
+@dataclass(slots=True)
+class Retracted:
+    """An act that the same message took back."""
+
+    act: moves.Act
+    move: Literal["retracted"] = "retracted"
+
+
+Task = Annotated[
+    Request
+    | Retracted
+    | moves.Act
+    | moves.Correction
+    | moves.Revert
+    | moves.Withdrawal
+    | moves.Ambiguous
+    | moves.Condition
+    | moves.Click
+    | moves.Assent,
+    Field(discriminator="move"),
+]
+
+
+@dataclass(slots=True)
+class Progress:
+    """A turn while it is being decided. It is stored with a reservation, so that it can end after a crash."""
+
+    turn_id: str
+    fingerprint: str
+    seed: str
+    # The message as JSON, which is kept with the turn.
+    input: str = ""
+    words: str = ""
+    model_calls: int = 0
+    ids_given: int = 0
+    agenda: list[Task] = field(default_factory=list)
+    limits: list[Annotated[moves.Unclear | moves.Condition, Field(discriminator="move")]] = field(
+        default_factory=list
+    )
+    questions: list[moves.Question] = field(default_factory=list)
+    results: list[Note] = field(default_factory=list)
+    asides: list[Note] = field(default_factory=list)
+    receipts: list[Receipt] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    touched: list[str] = field(default_factory=list)
+    engaged: list[CaseKey] = field(default_factory=list)
+    mentions: dict[str, list[Pointer]] = field(default_factory=dict)
+    answered: list[str] = field(default_factory=list)
+    offers: list[str] = field(default_factory=list)
+    ask_alone: str | None = None
+    lead_in: str | None = None
+    # The turns that drew the cards answered in this one: their other cards are asked next.
+    drawn_in: list[str] = field(default_factory=list)
+    said_yes: bool = False
+    knows_reply: bool = False
+
+
+class Draft(NamedTuple):
+    """A case that an act covers, at the revision it was read at. No `data` means that it does not change."""
+
+    workflow: str
+    case_id: str
+    revision: int
+    data: str | None
+
+
+@dataclass(slots=True)
+class Deed:
+    """All that committing an act needs, worked out before any effect runs."""
+
+    request: Request
+    action: str
+    drafts: tuple[Draft, ...]
+    receipt: Receipt
+    state_writes: dict[str, Any] = field(default_factory=dict)
+    card_id: str | None = None
+    actor: str | None = None
+
+
+@dataclass(slots=True)
+class Reservation:
+    """An effect that was, or is about to be, sent. Without `progress` its turn has ended: outcome unknown."""
+
+    key: str
+    deed: Deed
+    hold: str
+    timeout: float
+    deadline: datetime
+    lands_by: datetime
+    progress: Progress | None = None
+
+
+@dataclass(slots=True)
+class OpenAsk:
+    """What the last reply asked for, other than a confirmation."""
+
+    request_id: str | None = None
+    case: CaseKey | None = None
+    obligation: Any = None
+    sentence: str = ""
+
+
+@dataclass(slots=True)
+class State:
+    user: str | None = None
+    status: Status = "active"
+    waiting: list[Request] = field(default_factory=list)
+    running: list[Reservation] = field(default_factory=list)
+    focus: list[CaseKey] = field(default_factory=list)
+    last_turn_id: str | None = None
+    asked: list[str] = field(default_factory=list)
+    answered: list[str] = field(default_factory=list)
+    open: OpenAsk | None = None
+    # The words and time of a yes whose reply asked for another: the same words may be a double send.
+    echo: tuple[str, datetime] | None = None
+    uncorrected: Request | None = None
+    untold: list[Note] = field(default_factory=list)
+    untold_receipts: list[Receipt] = field(default_factory=list)
+    retry_keys: dict[str, str] = field(default_factory=dict)
+    offered: bool = False
+    values: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class ClosedCard:
+    """A card that has left the conversation's state. An expired one keeps its act, to be decided afresh."""
+
+    id: str
+    status: Literal["done", "failed", "declined", "stale", "expired"]
+    request_id: str
+    case: CaseKey | None = None
+    option_id: str | None = None
+    receipt: Receipt | None = None
+    request: Request | None = None
+
+
+@dataclass(slots=True)
+class Event:
+    """What was committed, by whom and on which card. A tool's event has no case."""
+
+    id: str
+    at: datetime
+    status_code: str
+    case: CaseKey | None
+    revision: int
+    user: str | None
+    actor: str | None
+    card_id: str | None
+    arguments: dict[str, Any]
+    changes: list[dict[str, Any]]

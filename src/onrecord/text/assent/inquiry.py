@@ -1,0 +1,117 @@
+"""Tells a request for information after an answer from a request for a change dressed as a question.
+
+Its subject cannot be listed, so its form is: each clause opens as a question does, and none holds a word of
+change or doubt, or a value that is not the card's.
+"""
+
+from collections.abc import Iterator
+
+from onrecord.text.assent.echo import Card
+from onrecord.text.assent.wording import PAUSES, Wording
+from onrecord.text.tokens import Token, tokenize
+
+_BREAKS = PAUSES | {"?", "¿", ":"}
+_MOST_POLITE_PHRASES = 5
+_LONGEST_NOUN_PHRASE = 7
+
+
+def start_of_inquiry(tokens: list[Token], wording: Wording) -> tuple[int, int]:
+    """Where the answer ends and where the request starts; "and" may lie between. Both are the end if none."""
+    words = [token.word for token in tokens]
+    phrases = list(wording.answers.scan(words))
+    # "That is" goes on with the answer, so a question must reach a word that no answer has.
+    unlisted = [i for i, entry in phrases if entry is None and words[i] not in PAUSES]
+    if not unlisted:
+        return len(words), len(words)
+    answer_ends, may_open = 0, False
+    for index, entry in phrases:
+        if index > unlisted[0]:
+            break
+        tag = entry.tag if entry else "pause"
+        clause_is_open = not any(word in PAUSES for word in words[index : unlisted[0]])
+        if may_open and clause_is_open and tag != "and" and _opens(words[index:], wording):
+            return answer_ends, index
+        if tag not in ("and", "pause") or (words[index] in PAUSES and answer_ends == index):
+            answer_ends = index + (len(entry.words) if entry else 1)
+        may_open = tag not in ("filler", "article", "do_not")
+    # The answer repeats the card, so the request can only start after a break.
+    for index in range(unlisted[0] + 1, len(words)):
+        after_break = words[index - 1] in _BREAKS or "and" in wording.answers.tags(words[index - 1])
+        if after_break and _opens(words[index : index + 32], wording):
+            return index, index
+    return len(words), len(words)
+
+
+def only_asks(rest: str, wording: Wording, card: Card) -> bool:
+    words = [token.word for token in tokenize(rest)]
+    if _wavers(words, wording):
+        return False
+    for clause in _clauses(words, wording):
+        tags = {entry.tag if entry else "unknown" for _, entry in wording.answers.scan(clause)}
+        if tags <= {"courtesy"} or _after_politeness(clause, wording) == len(clause):
+            continue
+        # "Is that right?" questions the card itself.
+        if "yes" in tags and "unknown" not in tags:
+            return False
+        if not _opens(clause, wording) and not _names_information(clause, wording, whole=True):
+            return False
+    return not card.names_other_value(rest)
+
+
+def _wavers(words: list[str], wording: Wording) -> bool:
+    excused_until = 0
+    for index in range(len(words)):
+        entries = list(wording.questions.at(words, index))
+        ends = [index + len(entry.words) for entry in entries if entry.tag == "harmless"]
+        excused_until = max([excused_until, *ends])
+        if index >= excused_until and any(entry.tag == "wavers" for entry in entries):
+            return True
+    return False
+
+
+def _clauses(words: list[str], wording: Wording) -> Iterator[list[str]]:
+    start = 0
+    for index, entry in wording.answers.scan(words):
+        if words[index] in _BREAKS or (entry and entry.tag == "and"):
+            yield words[start:index]
+            start = index + (len(entry.words) if entry else 1)
+    yield words[start:]
+
+
+def _sizes(words: list[str], index: int, tag: str, wording: Wording) -> list[int]:
+    if index >= len(words):
+        return []
+    return [len(entry.words) for entry in wording.questions.at(words, index) if entry.tag == tag]
+
+
+def _after_politeness(words: list[str], wording: Wording) -> int:
+    index = 0
+    for _ in range(_MOST_POLITE_PHRASES):
+        index += max(_sizes(words, index, "polite", wording), default=0)
+    return index
+
+
+def _opens(words: list[str], wording: Wording) -> bool:
+    words = words[1:] if words[:1] == ["¿"] else words
+    for index in {0, _after_politeness(words, wording)}:
+        if any(
+            words[index + size :][:1] not in ([], ["?"]) for size in _sizes(words, index, "asks", wording)
+        ):
+            return True
+        for size in _sizes(words, index, "fetches", wording):
+            if _names_information(words[index + size :], wording, whole=False):
+                return True
+    return False
+
+
+def _names_information(words: list[str], wording: Wording, *, whole: bool) -> bool:
+    """With `whole`, the words must be a mere noun phrase that goes on a list: "and the phone number"."""
+    if whole and len(words) > _LONGEST_NOUN_PHRASE:
+        return False
+    for index in range(min(len(words), _LONGEST_NOUN_PHRASE)):
+        if _sizes(words, index, "information", wording):
+            return True
+        # "Send it to my work address" asks for no address.
+        if words[index] in _BREAKS or _sizes(words, index, "directs", wording):
+            return False
+    return False

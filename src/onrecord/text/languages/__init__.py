@@ -1,0 +1,38 @@
+"""Each language's words, as data in a file of its own. The readers hold the logic, once for all of them."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib import import_module
+
+from onrecord.text.phrasebook import Listing
+
+SUPPORTED = ("en",)
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    """`en.py` explains every tag of the three listings."""
+
+    code: str
+    values: Listing
+    answers: Listing
+    questions: Listing
+    # Matched as typed, with accents and commas: made of harmless words, and yet no yes.
+    traps: tuple[str, ...]
+    # Verb endings, longest first, so that "rimborsa" echoes "rimborsare".
+    endings: tuple[str, ...]
+    # A dot after a title never ends a sentence; after an abbreviation it does before a capital.
+    titles: frozenset[str]
+    abbreviations: frozenset[str]
+    # Below this hour, a time that names no half of the day may mean either.
+    first_plain_hour: int = 7
+    dotted_ordinals: bool = False
+    verb_comes_last: bool = False
+
+
+@lru_cache(maxsize=256)
+def language_of(locale: str) -> Language:
+    """A language that has no file is read with the English words."""
+    code = locale.replace("-", "_").partition("_")[0].lower()
+    language: Language = import_module(f"{__name__}.{code if code in SUPPORTED else 'en'}").LANGUAGE
+    return language

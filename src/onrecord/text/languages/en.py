@@ -1,0 +1,244 @@
+"""English words. The comments explain each tag, for the other languages too."""
+
+from onrecord.text.languages import Language
+from onrecord.text.phrasebook import Listing
+
+VALUES: Listing = {
+    "the": "the",
+    "of": "of",
+    "and": "and",
+    "or": "or",
+    # Counts as 1 only before a unit, a scale or a currency.
+    "article": "a, an",
+    # "one" is no number shortly after these: "the blue one".
+    "pointer": "the, this, that, which, other, another, each, every, any, no, my, your, new, old",
+    "pronoun": "one",
+    # text2num knows these, but alone they are ordinary words.
+    "not_number": "o, oh, nought, seconds",
+    "point": "point, dot",
+    "minus": "minus, negative",
+    "and_a_half": "and a half, and one half",
+    "scale": {
+        "dozen, dozens": 12,
+        "hundred": 100,
+        "thousand, k, grand": 10**3,
+        "lakh, lakhs": 10**5,
+        "million, millions, mn, mln": 10**6,
+        "crore, crores": 10**7,
+        "billion, billions, bn": 10**9,
+        "trillion": 10**12,
+    },
+    # Beside a number, these change it in a way that is not read.
+    "arithmetic": """percent, per cent, half, halves, quarter, quarters, thirds, fourths, fifths, sixths,
+        sevenths, eighths, ninths, tenths, hundredths, thousandths, millionths, squared, cubed, hundreds,
+        thousands, to the power, and a quarter, and a third, double, triple, twice""",
+    # The same, between two numbers.
+    "operator": "over, out of, in, plus, times, divided by, x",
+    "ordinal": {"second": 2, "last, final": -1, "second to last, second last, next to last, penultimate": -2},
+    "ordinal_suffix": "st, nd, rd, th",
+    # Look like values and are not.
+    "idiom": """first name, last name, first of all, at first, at last, a second, one second, one moment,
+        one sec, second thought, second thoughts, first class, good morning, good afternoon, good evening,
+        good night, one more thing, one other thing""",
+    "currency": {
+        "dollar, dollars, buck, bucks": "$",
+        "euro, euros": "EUR",
+        "pound, pounds, quid, sterling, pounds sterling": "GBP",
+        "yen": "JPY",
+        "yuan, renminbi": "CNY",
+        "rupee, rupees": "INR",
+        "franc, francs": "CHF",
+        "peso, pesos": "peso",
+    },
+    "cents": {"cent, cents": None, "p, pence, penny": "GBP"},
+    "unit": {
+        "minute, minutes, min, mins": "minute",
+        "hour, hours, hr, hrs": "hour",
+        "day, days": "day",
+        "week, weeks": "week",
+        "fortnight, fortnights": "fortnight",
+        "month, months": "month",
+        "year, years": "year",
+    },
+    "length": {"half an hour, half hour": (30, "minute"), "quarter of an hour": (15, "minute")},
+    "couple": "a couple of, a couple, couple of",
+    "days_away": {
+        "today, todays": 0,
+        "tomorrow, tomorrows, tmrw, tomorow, tommorow, tommorrow": 1,
+        "yesterday, yesterdays": -1,
+        "day after tomorrow": 2,
+        "day before yesterday": -2,
+    },
+    "part_of_day": {
+        "this morning": (0, "am"),
+        "this afternoon": (0, "pm"),
+        "this evening": (0, "pm"),
+        "tonight": (0, "night"),
+        "last night": (-1, "night"),
+    },
+    "now": "now, right now, right away, immediately, asap, at present, at the moment",
+    "relative": {"this, this coming, coming, upcoming, current": 0, "next": 1, "last, past, previous": -1},
+    # The same, where it follows the weekday.
+    "relative_after": {"coming": 0},
+    "month": {"sept": 9},
+    "short_weekday": {"tues": 1, "weds": 2, "thur, thurs": 3},
+    # Names of months that are also ordinary words.
+    "homonym": "may",
+    "holiday": {
+        "christmas, christmas day, xmas": (12, 25),
+        "christmas eve": (12, 24),
+        "boxing day": (12, 26),
+        "new year's eve, new years eve": (12, 31),
+        "new year's day, new years day": (1, 1),
+        "valentine's day, valentines day": (2, 14),
+        "halloween": (10, 31),
+    },
+    # Before a length of time ("in 3 days"), after it ("3 days ago"), or between it and a date.
+    "leading": {"in": 1},
+    "trailing": {"from now, from today, later, time": 1, "ago, back": -1},
+    "shift": {"after, from": 1, "before, prior to": -1},
+    # Beside a date, these change it in a way that is not read.
+    "vague": "every, each, following, that, or so, eve",
+    # What makes "the 4th" a date, and "7" a time.
+    "on": "on, by, for, since, before, after",
+    "from": "from, between",
+    "until": "to, until, till, til, through, thru",
+    "at": "at, at about, at around, @",
+    "about": "around, about, by, for",
+    "oclock": "o'clock, oclock, o clock",
+    "half_of_day": {
+        "am, a.m., a.m, morning, in the morning": "am",
+        "pm, p.m., p.m, afternoon, in the afternoon, evening, in the evening": "pm",
+        "night, at night, in the night": "night",
+    },
+    "named_hour": {"noon, midday, 12 noon, twelve noon": 12, "midnight, 12 midnight, twelve midnight": 0},
+    "named_minutes": {"quarter, a quarter": 15, "half": 30},
+    "oh": "oh, o",
+    # Minutes before the hour is named: "ten past six", "ten to six", "half six".
+    "minutes_first": {"past, after": 1, "to, till, before": -1},
+    "half_hour": {"half": 30},
+    # After a bare number these show that it counts nothing: "at 7 please", but not "at 7 Elm Road".
+    "link": """please, pls, thanks, thank, and, or, but, then, to, until, till, on, in, at, for, with, under,
+        from, if, so, is, was, would, will, works, instead, sharp, i, we, it, not, as, because, this, next""",
+}
+
+ANSWERS: Listing = {
+    # One of these makes a yes, if every other word is accounted for.
+    "yes": """yes, yeah, yea, yeh, ya, yah, yep, yeps, yup, yess, aye, y, ok, okay, okey, k, kk, sure,
+        alright, all right, alrighty, absolutely, definitely, certainly, of course, indeed, affirmative,
+        exactly, precisely, agreed, agree, accept, accepted, approve, approved, confirm, confirmed, proceed,
+        continue, go ahead, go for it, go on, go through with it, carry on, do it, do that, do so, please do,
+        let's go, by all means, make it so, make it happen, sure thing, for sure, you bet, deal, it's a deal,
+        you got it, you've got it, you have got it, you got that, you have it right, that's it, thats it,
+        that is it, this is it, that's the one, thats the one, that is the one, spot on, bingo,
+        sounds like a plan, that will do, that'll do, that would do, what i want, what i wanted, what i need,
+        what i needed, what i would like, what i'd like, what i said, what i meant, what i asked for,
+        i like it, i like that, i like this, i love it, i'd like that, i would like that, i would love that,
+        correct, right, good, great, fine, perfect, perfectly, excellent, awesome, wonderful, fantastic,
+        amazing, splendid, lovely, brilliant, terrific, superb, super, fabulous, beautiful, cool, nice, ideal,
+        accurate, exact, acceptable, works, will work, would work, should work, that'll work, that'd work,
+        that work, suits me, suit me, good to go, in order, 👍, 👌, ✅, ✔""",
+    "no": """no, nope, nah, naw, n, negative, no way, not now, not today, not really, not at all, not anymore,
+        not interested, absolutely not, definitely not, certainly not, of course not, i'd rather not,
+        i would rather not, rather not, better not, let's not, decline, i refuse, never mind, nevermind,
+        forget it, forget that, forget about it, i changed my mind, i've changed my mind,
+        i have changed my mind, no need, 👎, ❌""",
+    # A no that the card's verb may follow: "don't refund it".
+    "do_not": "don't, dont, do not, don't do, dont do, do not do, don't go ahead, do not proceed",
+    # A no, unless the card itself asks to undo something.
+    "call_off": "cancel, stop, abort, leave it, skip it, drop it, scrap that, call it off",
+    "undo": """cancel, cancellation, stop, abort, delete, remove, close, end, drop, skip, leave, withdraw,
+        decline, reject, terminate, void, revoke, unsubscribe, discard, undo""",
+    "yes_to_every": "confirm all, do both, do them all",
+    "no_to_every": "neither, neither one, neither of them, none, none of them",
+    # Alone, these are a yes to every card.
+    "every": "both, both of them, all of them, them all, to all, to both, for both, to everything, each one",
+    "courtesy": """please, pls, plz, kindly, thanks, thank you, thankyou, thx, ty, cheers, many thanks,
+        thanks a lot, thanks so much, thank you so much, thank you very much, thanks very much, for your help,
+        for the help, i appreciate it, appreciate it, much appreciated, sir, madam, maam, ma'am, oh, ah, wow,
+        🙂, 😊, 🙏""",
+    # May stand beside a no, and never beside a yes.
+    "regret": "sorry, i'm sorry, i am sorry, actually, after all, anyway, though, for now, i'm good",
+    # May stand beside either.
+    "filler": "i, it, that, this, them, want, to do",
+    "article": "the, my, a, an, our",
+    # May stand beside a yes.
+    "padding": """is, s, are, re, thats, its, be, will be, ll be, would be, d be, should be, would, d,
+        will do, sounds, sound, seems, seem, looks, look, sounds like, all, all of, everything, those, these,
+        you, we, you can, you may, very, really, just, quite, so, totally, completely, pretty, well, now,
+        right now, right away, then, too, for me, to me, with me, by me, for us, with us, with that, with it,
+        to that, details, information, info, you have, have, has, got it, i can confirm, let's, lets, like to,
+        want to, love to, do, does, no problem, no worries, one, thing, plan, idea, there we go, there you go,
+        reservation, booking""",
+    "and": "and, also, plus, by the way, btw, as well as",
+    # Must agree with the card's question: "from savings" is not "to savings".
+    "source": "from, out of",
+    "preposition": "to, into, onto, on, off, in, at, for, with, of, by, up, down, out, back",
+    # Never an echo, even if the card's question has them.
+    "negation": "not, never, without, t",
+    # How a card's question opens, before its verb.
+    "asking": """shall i, should i, may i, can i, do you want me to, would you like me to, do you want to,
+        would you like to, do you want, would you like, are you sure you want to, want me to""",
+}
+
+QUESTIONS: Listing = {
+    # Open a request for information, whatever follows.
+    "asks": """what, whats, which, who, whose, how, where is, where's, wheres, where are, where do,
+        where does, where will, where was, where would, where can, where exactly, when is, when's, when are,
+        when do, when does, when will, when was, when would, when can i expect, when should i, at what,
+        in what, in which, from which, from what, at which, to which, on what, is, are, does, do they, do i,
+        did, was it, has it, will it, will they, will the, will there, will this, will that, will i, tell me,
+        tell us, tell, let me know, remind me what, know, find out, ask if, ask whether, ask what, check if,
+        check whether, see if, wonder, wondering, was wondering, whether, whether or not""",
+    # Open one only if what they ask for is information: "can I get the address", not "a window seat".
+    "fetches": """get, get me, have, give, give me, give us, send me, find, find me, provide, provide me,
+        show me, share, need, want, like, ask for, check, look up""",
+    # May come before an opener.
+    "polite": """can you, could you, would you, will you, may you, do you, can i, could i, may i, can we,
+        shall i, i, i'd, i would, i'll, i will, i'm, i am, like to, want to, need to, happen to, just, now,
+        so, then, please, kindly, also, oh, one more thing, one other thing, quick question""",
+    "information": """address, addresses, adress, number, phone, telephone, contact, email, website, price,
+        prices, pricing, cost, costs, total, fare, fee, fees, rate, rating, ratings, reviews, details, info,
+        information, name, location, directions, status, balance, time, hours, duration, length, estimate,
+        range, genre, director, cuisine, station, stations, airport, venue, reference, policy""",
+    # Before such a noun, these make it a place to send something, and no longer what is asked for.
+    "directs": "it, them, that, this, to, at, on, in, under, from, by, my, our, me",
+    # Anywhere in the request, these hint at a change, a condition or second thoughts.
+    "wavers": """but, instead, rather, actually, though, although, however, except, only, unless, if,
+        provided, providing, assuming, as long as, otherwise, once, after, before, first, until, yet, wait,
+        hold, no, not, t, dont, never, without, maybe, perhaps, sure, wrong, mistake, mean, meant, why,
+        what about, how about, how come, what say, possible, possibly, able, chance, way to, ok to, okay to,
+        ok if, fine to, alright to, option, too, change, changed, changing, make, making, switch, switched,
+        swap, move, moved, update, modify, edit, reschedule, postpone, delay, cancel, cancelled, canceled,
+        stop, undo, add, added, remove, removed, drop, skip, use, using, put, send it, sent to, ship it,
+        do it, split, upgrade, increase, reduce, lower, raise, double, half, rest, less, extra, another,
+        other, different, else, anything, something, new, cheaper, earlier, later, sooner, bigger, smaller,
+        larger, better, higher, prefer, should be, supposed, how do i, how can i, can it, could it, can we,
+        to be, think, decide, mind, kidding, joking, serious, what for, whatever, so i can decide""",
+    # Contain such a word and are harmless.
+    "harmless": """long before, long until, time before, tell me if, tell if, know if, check if, see if,
+        ask if, find out if, wondering if, wonder if, or not, going to be, one other thing""",
+}
+
+LANGUAGE = Language(
+    code="en",
+    values=VALUES,
+    answers=ANSWERS,
+    questions=QUESTIONS,
+    traps=(
+        *("yeah right", "yeah, right", "i will", "i'll", "i would confirm", "i'd confirm", "i would agree"),
+        *("i would accept", "i would approve", "i would do", "i'd do", "i have to", "be sure", "we are"),
+        *("we're", "you confirm", "confirm the details", "confirm the information", "is that", "is this"),
+        *("is it", "are you", "are those", "are these", "are the", "is the information", "is everything"),
+        *("does that", "does it", "does this", "do you", "do i", "would that", "would it", "would you"),
+        *("you sure", "pretty sure", "quite sure", "just one", "just the", "just that", "one thing"),
+        *("that's all right", "that's quite", "a sec", "good one", "nice one", "good for you"),
+    ),
+    endings=("ing", "ed"),
+    titles=frozenset({"mr", "mrs", "ms", "dr", "prof", "mt", "vs", "e.g", "i.e"}),
+    abbreviations=frozenset(
+        {"st", "ave", "rd", "apt", "etc", "inc", "ltd", "co", "jr", "sr", "approx", "ref", "tel", "ext"}
+        | {"jan", "feb", "mar", "apr", "jun", "jul", "aug", "sep", "sept", "oct", "nov", "dec"}
+    ),
+    first_plain_hour=12,
+)

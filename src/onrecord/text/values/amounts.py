@@ -1,0 +1,70 @@
+"""Reads amounts of money. A number becomes one only where a currency is said."""
+
+from decimal import Decimal
+from typing import Any
+
+from onrecord.text.money import Money
+from onrecord.text.values.chart import Chart, Match, Rule, Term, same, unsure_if
+from onrecord.text.values.numbers import negated, whole
+
+
+def add_currency_codes(chart: Chart) -> None:
+    for index, token in enumerate(chart.tokens):
+        if (said := chart.text[token.start : token.end]) in chart.conventions.currency_codes:
+            chart.add("currency", Term(index, index + 1, said))
+
+
+def _amount(match: Match, chart: Chart) -> Any:
+    from babel.numbers import get_currency_precision
+
+    amount: Decimal = match.value("number") if "number" in match else Decimal(1)
+    said = [match.value(name) for name in ("currency", "code") if name in match]
+    # In "$20 CAD" the code says which dollar.
+    named = [each for each in said if each != "$"] or said
+    currency, guessed = chart.conventions.currency(named[0])
+    # "$1.234" is more likely a thousand written the foreign way than a price in tenths of a cent.
+    too_fine = amount * 10 ** get_currency_precision(currency) % 1 != 0 if amount < 10**15 else True
+    return unsure_if(guessed or too_fine or len(set(named)) > 1, Money(amount, currency))
+
+
+def _sign_first(match: Match, chart: Chart) -> Any:
+    """Only signs and codes come first, and in "20 € 5 times" the sign is already taken."""
+    sign = match["currency"]
+    is_word = chart.tokens[sign.after - 1].kind == "word" and len(chart.said(sign)) > 3
+    taken = chart.ending(sign.first, "number") and (chart.glued(sign.first) or not chart.glued(sign.after))
+    return None if is_word or taken else _amount(match, chart)
+
+
+def _sign_last(match: Match, chart: Chart) -> Any:
+    sign = match["currency"]
+    leans_right = chart.glued(sign.after) and not chart.glued(sign.first)
+    return None if leans_right and chart.starting(sign.after, "number") else _amount(match, chart)
+
+
+def _with_cents(match: Match, chart: Chart) -> Any:
+    money, cents = match.value("amount"), whole(match, "numeral", 1, 99)
+    if cents is None or money.amount != int(money.amount):
+        return None
+    if "cents" not in match and chart.starting(match["amount"].first, "currency"):
+        return None
+    total = Money(money.amount + Decimal(cents).scaleb(-2).copy_sign(money.amount), money.currency)
+    return unsure_if("cents" not in match and cents < 10, total)
+
+
+def _cents_alone(match: Match, chart: Chart) -> Any:
+    currency = match.value("cents") or chart.conventions.own_currency
+    fallback = "USD" if chart.language.code == "en" else "EUR"
+    return unsure_if(currency is None, Money(match.value("number").scaleb(-2), currency or fallback))
+
+
+MONEY_RULES: tuple[Rule, ...] = (
+    ("amount", "currency number code=currency?", _sign_first),
+    ("amount", "number of? currency code=currency?", _sign_last),
+    ("amount", "article currency", _amount),
+    ("priced", "amount and|with? numeral cents", _with_cents),
+    ("priced", "[ amount with? numeral ] stop", _with_cents),
+    ("priced", "amount", same("amount")),
+    ("priced", "number cents", _cents_alone),
+    ("money", "priced", same("priced")),
+    ("money", "minus unsigned=priced", negated),
+)

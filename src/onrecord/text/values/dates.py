@@ -1,0 +1,200 @@
+"""Reads dates against the user's today. A date that names no year or week is the next one to come."""
+
+import re
+from datetime import date, timedelta
+from typing import Any
+
+from onrecord.text.values.calendar import coming, full_year, in_week_of, occurrences, shifted
+from onrecord.text.values.chart import Chart, Match, Rule, Unsure, same, unsure_if
+from onrecord.text.values.numbers import whole
+
+_YEAR_FIRST = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)")
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)(?:\2(\d{4}|\d\d))?")
+
+
+def _on(chart: Chart, day: int, month: int | None, year: int | None = None) -> date | None:
+    if year is not None and month is not None:
+        return date(year, month, day)
+    return next(occurrences(chart.today, day, month), None)
+
+
+def _in_figures(match: Match, chart: Chart) -> Any:
+    if iso := _YEAR_FIRST.fullmatch(match.value("figures")):
+        return date(int(iso[1]), int(iso[3]), int(iso[4]))
+    parts = _YEAR_LAST.fullmatch(match.value("figures"))
+    # "3.4" is a number, unless a dot closes it as in German.
+    if parts is None or (parts[2] == "." and not parts[4] and "ordinal_dot" not in match):
+        return None
+    if "ordinal_dot" in match and (parts[4] or not chart.ending(match["figures"].first, "on", "the")):
+        return None
+    year = full_year(parts[4], chart.today) if parts[4] else None
+    one, other = int(parts[1]), int(parts[3])
+    orders = [(one, other), (other, one)] if chart.conventions.day_first else [(other, one), (one, other)]
+    possible = [_on(chart, day, month, year) for day, month in dict.fromkeys(orders) if day and month <= 12]
+    if not possible or possible[0] is None:
+        return None
+    # English is written both ways, so only a territory settles 03/04.
+    settled = chart.conventions.day_first or chart.conventions.territory is not None
+    return possible[0] if settled or len(possible) == 1 else Unsure(possible[0], tuple(possible[1:]))
+
+
+def _day(match: Match, chart: Chart) -> int | None:
+    counts = chart.starting(match["n"].after, "unit", "currency", "oclock")
+    return None if counts or chart.ending(match["n"].first, "currency") else whole(match, "n", 1, 31)
+
+
+def _year(match: Match, chart: Chart) -> int | None:
+    counts = chart.starting(match["numeral"].after, "unit", "currency")
+    return None if counts else whole(match, "numeral", 1900, 2100)
+
+
+def _relative_unit(unit: str) -> Any:
+    """Reads "next week", "la settimana prossima" and their like as a count of that unit."""
+    return lambda match, chart: match.value("relative") if match.value("unit") == unit else None
+
+
+def _day_and_month(match: Match, chart: Chart) -> date | None:
+    day, month = match["day"], match["month"]
+    is_bare = not chart.starting(day.first, "ordinal") and not match.keys() & {"year", "of"}
+    ends = chart.starting(max(day.after, month.after), "stop", "figures")
+    if is_bare and not ends and chart.starting(month.first, "homonym"):  # "2 may be enough"
+        return None
+    return _on(chart, day.value, month.value, match.value("year"))
+
+
+def _holiday(match: Match, chart: Chart) -> date | None:
+    month, day = match.value("holiday")
+    return _on(chart, day, month, match.value("year"))
+
+
+def _day_of_relative_month(match: Match, chart: Chart) -> date | None:
+    month = shifted(chart.today.replace(day=1), match.value("months_away"), "month")
+    return month and month.replace(day=match.value("day"))
+
+
+def _checked_by_weekday(match: Match, chart: Chart) -> Any:
+    """A weekday that fits neither the next such date nor the last is a slip, and is asked about."""
+    said, weekday = match.value("dated"), match.value("weekday")
+    if said.weekday() == weekday:
+        return said
+    has_year = str(said.year) in chart.said(match["dated"]) or "year" in match["dated"].parts
+    last = next(occurrences(chart.today, said.day, said.month, step=-1))
+    return last if last.weekday() == weekday and not has_year else Unsure(said)
+
+
+def _weekday_and_day(match: Match, chart: Chart) -> Any:
+    day = match["day"]
+    # In "Friday 7 pm" and "Friday 2 people" the number is no day.
+    if not chart.starting(day.first, "ordinal") and not chart.starting(day.after, "stop"):
+        return None
+    nearest = [next(occurrences(chart.today, day.value, step=step)) for step in (1, -1)]
+    fitting = [each for each in nearest if each.weekday() == match.value("weekday")]
+    return fitting[0] if fitting else Unsure(nearest[0])
+
+
+def _relative_weekday(match: Match, chart: Chart) -> Any:
+    weekday, weeks = match.value("weekday"), match.value("relative")
+    if weeks < 0:
+        return chart.today - timedelta(days=(chart.today.weekday() - weekday - 1) % 7 + 1)
+    if weeks == 0:
+        return coming(chart.today - timedelta(days=1), weekday)
+    return in_week_of(chart.today + timedelta(weeks=weeks), weekday)
+
+
+def _weekday_of_week(match: Match, chart: Chart) -> date:
+    return in_week_of(chart.today + timedelta(weeks=match.value("weeks_away")), match.value("weekday"))
+
+
+def _length(match: Match, chart: Chart) -> Any:
+    count = match.value("number", 2 if "couple" in match else 1)
+    return (count, match.value("unit")) if count > 0 else None
+
+
+def _offset(match: Match, chart: Chart) -> Any:
+    count, unit = match.value("length")
+    return count * match.value("way"), unit
+
+
+def _moved(day: date, count: Any, unit: str) -> Any:
+    return unsure_if(count != int(count), shifted(day, int(count), unit))
+
+
+def _weeks_in(match: Match, chart: Chart) -> int | None:
+    count, unit = match.value("offset")
+    return int(count) if unit == "week" and count == int(count) else None
+
+
+def _from_date(match: Match, chart: Chart) -> Any:
+    count, unit = match.value("length")
+    # "Three days from Friday" is as often a stay that begins on Friday.
+    may_be_stay = bool(chart.starting(match["shift"].first, "from"))
+    if may_be_stay and chart.ending(match["length"].first, "on"):
+        return None
+    return _moved(match.value("date"), count * match.value("shift"), unit)
+
+
+def _start_of_range(match: Match, chart: Chart) -> date | None:
+    """The 3rd of "the 3rd to the 5th of May" is in May."""
+    end, day = match.value("dated"), match["day"]
+    is_day = chart.starting(day.first, "ordinal") or "from" in match or chart.glued(day.after)
+    if not is_day or chart.ending(day.first, "month") or chart.ending(day.first - 1, "month"):
+        return None
+    return next(occurrences(end, day.value, step=-1))
+
+
+def _end_of_range(match: Match, chart: Chart) -> date | None:
+    day = match["day"]
+    if chart.starting(day.after, "month", "of") or not chart.starting(day.after, "stop"):
+        return None
+    return next(occurrences(match.value("start"), day.value))
+
+
+def day_of_month(match: Match, chart: Chart) -> date | None:
+    return _on(chart, match.value("day"), None)
+
+
+DATE_RULES: tuple[Rule, ...] = (
+    ("day", "n=ordinal|numeral", _day),
+    ("day", "n=digits ordinal_dot", _day),
+    ("nth", "day=ordinal", lambda m, c: whole(m, "day", 1, 31)),
+    ("weeks_away", "the? relative unit", _relative_unit("week")),
+    ("weeks_away", "the? unit relative", _relative_unit("week")),
+    ("months_away", "the? relative unit", _relative_unit("month")),
+    ("months_away", "the? unit relative", _relative_unit("month")),
+    ("years_away", "the? relative unit", _relative_unit("year")),
+    ("years_away", "the? unit relative", _relative_unit("year")),
+    ("year", "numeral", _year),
+    ("year", "years_away", lambda m, c: c.today.year + m.value("years_away")),
+    ("length", "number unit", _length),
+    ("length", "couple unit", _length),
+    ("length", "article unit", _length),
+    ("offset", "way=leading length", _offset),
+    ("offset", "length way=trailing", _offset),
+    ("weeks_away", "offset", _weeks_in),
+    ("dated", "figures ordinal_dot?", _in_figures),
+    ("dated", "the? day of|separator? month", _day_and_month),
+    ("dated", "the? day of|separator? month gap=,|of|separator? year", _day_and_month),
+    ("dated", "month separator|the? day", _day_and_month),
+    ("dated", "month separator|the? day gap=,|of|separator? year", _day_and_month),
+    ("dated", "year separator month gap=separator day", _day_and_month),
+    ("dated", "the? day of? months_away", _day_of_relative_month),
+    ("dated", "holiday of? year?", _holiday),
+    ("date", "relative? weekday|short_weekday ,? dated", _checked_by_weekday),
+    ("date", "dated ,|(? weekday|short_weekday )?", _checked_by_weekday),
+    ("date", "dated", same("dated")),
+    ("date", "weekday|short_weekday ,? the? day", _weekday_and_day),
+    ("date", "weekday of|,? weeks_away", _weekday_of_week),
+    ("date", "weeks_away on|,? the? weekday", _weekday_of_week),
+    ("date", "relative weekday|short_weekday", _relative_weekday),
+    ("date", "weekday relative=relative_after", _relative_weekday),
+    ("date", "weekday", lambda m, c: coming(c.today, m.value("weekday"))),
+    ("date", "days_away", lambda m, c: c.today + timedelta(days=m.value("days_away"))),
+    ("date", "part_of_day", lambda m, c: c.today + timedelta(days=m.value("part_of_day")[0])),
+    ("date", "length shift the? date", _from_date),
+    ("date", "offset", lambda m, c: _moved(c.today, *m.value("offset"))),
+    ("date", "from? [ the? day ] until|and|or dated", _start_of_range),
+    ("date", "start=date until [ the? day=nth ]", _end_of_range),
+    ("date", "start=dated until|and|or [ the? day ]", _end_of_range),
+    ("date", "on|from|until [ the day=nth ] stop", day_of_month),
+    ("date", "on_day [ day ] stop", day_of_month),
+)

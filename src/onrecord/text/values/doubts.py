@@ -1,0 +1,78 @@
+"""Notices a value that is only part of what was said: the 2 of "2 thirds", the Friday of "every Friday".
+
+There is no grammar for such phrases. The words beside the value give them away, and the caller asks.
+"""
+
+from onrecord.text.values.chart import Chart, Term
+from onrecord.text.values.found import Kind
+
+_NUMERIC = ("numeral", "figures", "scale")
+
+
+def partly_read(chart: Chart, kind: Kind, term: Term, owners: list[Kind | None]) -> bool:
+    """`owners` tells, for each token, the kind of the value that took it."""
+    beside = _Neighbours(chart, term, owners)
+    if kind in ("number", "money", "ordinal"):
+        return _number_goes_on(beside, kind)
+    if kind in ("date", "time", "datetime"):
+        return (kind != "time" and _date_goes_on(beside)) or (kind != "date" and _time_goes_on(beside))
+    return False
+
+
+class _Neighbours:
+    """The terms beside a value, leaving out those that belong to a value of an unrelated kind."""
+
+    def __init__(self, chart: Chart, term: Term, owners: list[Kind | None]) -> None:
+        self.chart, self.term, self._owners = chart, term, owners
+
+    def _loose(self, terms: list[Term]) -> list[Term]:
+        return [term for term in terms if self._owners[term.first] in (None, "number", "ordinal")]
+
+    def before(self, *tags: str, past: tuple[str, ...] = ()) -> list[Term]:
+        """With `past`, the terms on the far side of one that has such a tag."""
+        edges = [t.first for t in self.chart.ending(self.term.first, *past)] if past else [self.term.first]
+        return self._loose([term for edge in edges for term in self.chart.ending(edge, *tags)])
+
+    def after(self, *tags: str, past: tuple[str, ...] = ()) -> list[Term]:
+        edges = [t.after for t in self.chart.starting(self.term.after, *past)] if past else [self.term.after]
+        return self._loose([term for edge in edges for term in self.chart.starting(edge, *tags)])
+
+
+def _number_goes_on(beside: _Neighbours, kind: Kind) -> bool:
+    chart, term = beside.chart, beside.term
+    if kind == "ordinal":
+        return bool(beside.before("numeral", "scale", "article") or beside.after("scale"))
+    following = chart.tokens[term.after]
+    joins = ("operator", "point") if kind == "number" else ("point",)
+    return bool(
+        beside.before(*_NUMERIC, "arithmetic")
+        or beside.after(*_NUMERIC, "arithmetic", "and_a_half")
+        or [each for each in beside.after("ordinal") if each.value > 2]
+        or beside.before(*_NUMERIC, past=joins)
+        or beside.after(*_NUMERIC, "article", past=("point",))
+        or beside.after(*_NUMERIC, past=joins)
+        or beside.before("scale", past=("and",))
+        or beside.after("arithmetic", past=("and",))
+        or (following.kind == "word" and following.word.isnumeric())  # ½
+    )
+
+
+def _date_goes_on(beside: _Neighbours) -> bool:
+    return bool(
+        beside.before("vague", "relative", "ordinal")
+        or beside.before("unit", "weekday", past=("shift",))
+        or beside.before("length", past=("and",))
+        or beside.after("year", "words", "month", "weeks_away", "months_away", "years_away")
+        or beside.after("month", "vague", "relative", "unit", past=("of",))
+        or beside.after("relative", past=("shift",))
+        or beside.after("length", past=("and",))
+    )
+
+
+def _time_goes_on(beside: _Neighbours) -> bool:
+    return bool(
+        beside.after("zone", "dial_minutes", "named_minutes", "half_of_day", "and_a_half")
+        or beside.after("numeral", "named_minutes", past=("minutes_last",))
+        or beside.after("length", past=("and",))
+        or beside.before("unit", "named_minutes", past=("minutes_first", "shift"))
+    )

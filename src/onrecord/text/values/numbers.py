@@ -1,0 +1,100 @@
+"""Builds numbers and ordinals out of numerals: decimals in words, scales and signs."""
+
+from decimal import Decimal
+from typing import Any
+
+from onrecord.text.values.chart import Chart, Match, Rule, Unsure, same
+
+_HALF = Decimal("0.5")
+
+
+def whole(match: Match, name: str, low: int, high: int) -> int | None:
+    """A part's value, if it is written as a whole number within the bounds."""
+    value = match.value(name)
+    is_whole = isinstance(value, int) or value.as_tuple().exponent == 0
+    return int(value) if is_whole and low <= value <= high else None
+
+
+def _spoken_digits(match: Match, chart: Chart) -> str | None:
+    """In "point four five thousand", the thousand scales the whole number and is no decimal."""
+    groups = [match.value(name) or 0 for name in "abc" if name in match]
+    if max(groups) > (99 if len(groups) == 1 else 9):
+        return None
+    return (
+        chart.said(match["a"])
+        if chart.said(match["a"]).isdecimal() and len(groups) == 1
+        else "".join(map(str, groups))
+    )
+
+
+def _decimal(match: Match, chart: Chart) -> Decimal | None:
+    units, decimals = str(match.value("numeral", 0)), match.value("decimals")
+    return Decimal(f"{units}.{decimals}") if (units + decimals).isdecimal() else None
+
+
+def _leading_point(match: Match, chart: Chart) -> Decimal | None:
+    dot, figures = match["."], match["figures"]
+    if chart.glued(dot.first) and chart.tokens[dot.first - 1].kind != "mark":
+        return None
+    return Decimal(f"0.{figures.value}") if chart.glued(figures.first) and figures.value.isdecimal() else None
+
+
+def _scaled(match: Match, chart: Chart) -> Decimal:
+    value = Decimal(match.value("plain") or ("article" in match)) * match.value("scale")
+    value *= match.value("again", 1)
+    return Decimal(int(value)) if value == int(value) else value.normalize()
+
+
+def _with_remainder(match: Match, chart: Chart) -> Any:
+    scaled, remainder = match["scaled"], match.value("words")
+    if remainder >= scaled.parts["scale"].value or chart.tokens[scaled.first].kind == "digits":
+        return None
+    return scaled.value + remainder
+
+
+def is_sign(chart: Chart, index: int) -> bool:
+    """A dash is a minus only if it leans on the number: not in "5-7" or "refund - 20"."""
+    leans_left = chart.glued(index) and chart.tokens[index - 1].kind != "mark"
+    return chart.tokens[index].word in ("-", "−", "–") and chart.glued(index + 1) and not leans_left
+
+
+def negated(match: Match, chart: Chart) -> Any:
+    sign, value = match["minus"], match.value("unsigned")
+    if chart.tokens[sign.first].kind == "word" or is_sign(chart, sign.first):
+        return -value
+    return Unsure(-value, (value,)) if sign.first == 0 else None
+
+
+def _counts(match: Match, chart: Chart) -> Any:
+    """The "one" of "the blue one" counts nothing, and nor does the article "un"."""
+    term = match["unsigned"]
+    if term.after - term.first == 1 and not chart.starting(term.after, "unit", "currency"):
+        pointed = chart.ending(term.first, "pointer", "ordinal") or (
+            chart.ending(term.first - 1, "pointer") and not chart.ending(term.first, "link")
+        )
+        if chart.starting(term.first, "article") or (pointed and chart.starting(term.first, "pronoun")):
+            return None
+    return term.value
+
+
+def _suffixed(match: Match, chart: Chart) -> int | None:
+    return whole(match, "digits", 1, 10**6) if chart.glued(match["suffix"].first) else None
+
+
+NUMBER_RULES: tuple[Rule, ...] = (
+    ("ordinal", "digits suffix=ordinal_suffix", _suffixed),
+    ("ordinal", "the [ digits suffix=ordinal_dot ]", _suffixed),
+    ("numeral", "n=digits|words", same("n")),
+    ("decimals", "point [ a=numeral|oh b=words|oh? c=words|oh? ]", _spoken_digits),
+    ("plain", "numeral point decimals", _decimal),
+    ("plain", "point decimals", lambda m, c: Unsure(_decimal(m, c)) if _decimal(m, c) else None),
+    ("plain", ". figures", _leading_point),
+    ("plain", "numeral and_a_half", lambda m, c: m.value("numeral") + _HALF),
+    ("plain", "numeral", same("numeral")),
+    ("scaled", "plain scale again=scale?", _scaled),
+    ("scaled", "article scale again=scale?", _scaled),
+    ("unsigned", "n=plain|scaled", same("n")),
+    ("unsigned", "scaled and? words", _with_remainder),
+    ("number", "minus unsigned", negated),
+    ("number", "unsigned", _counts),
+)

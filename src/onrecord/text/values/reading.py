@@ -1,0 +1,75 @@
+"""Reads a message once and chooses among the readings, so that no word belongs to two values."""
+
+from typing import get_args
+
+from onrecord.text.setting import Setting
+from onrecord.text.values.amounts import MONEY_RULES, add_currency_codes
+from onrecord.text.values.chart import Chart, Rule, Term, same
+from onrecord.text.values.contacts import add_contacts
+from onrecord.text.values.dates import DATE_RULES, day_of_month
+from onrecord.text.values.doubts import partly_read
+from onrecord.text.values.found import Kind
+from onrecord.text.values.numbers import NUMBER_RULES
+from onrecord.text.values.numerals import add_numerals
+from onrecord.text.values.times import CLOCK_RULES, MOMENT_RULES
+
+# Of two readings of the same words, the earlier kind wins.
+_PRECEDENCE: tuple[Kind, ...] = ("email", "phone", "datetime", "date", "time", "money", "ordinal", "number")
+
+_NOW: Rule = ("datetime", "now", lambda match, chart: chart.now)
+_EXPECTED_DATE: tuple[Rule, ...] = (("date", "[ the? day=nth ] stop|clock|at_hour", day_of_month),)
+_BARE_DATE: tuple[Rule, ...] = (("date", "[ the? day ] stop", day_of_month),)
+_EXPECTED_TIME: tuple[Rule, ...] = (("clock", "[ dial ] stop|date", same("dial")),)
+_BARE_TIME: tuple[Rule, ...] = (("clock", "[ hour ] stop|date", same("hour")),)
+_BARE_NUMBER: tuple[Rule, ...] = (("number", "[ unsigned ] stop", same("unsigned")),)
+
+
+def read(text: str, setting: Setting, expect: Kind | None) -> tuple[Chart, list[tuple[Kind, Term]]]:
+    if expect is not None and expect not in _PRECEDENCE:
+        raise ValueError(f"{expect!r} is not a kind of value. Use one of: {', '.join(get_args(Kind))}.")
+    chart = Chart(text, setting)
+    add_numerals(chart)
+    add_currency_codes(chart)
+    add_contacts(chart, phone_expected=expect == "phone")
+    chart.apply(NUMBER_RULES + MONEY_RULES + DATE_RULES + CLOCK_RULES)
+    _read_bare_answers(chart, expect)
+    chart.apply(MOMENT_RULES)
+    return chart, _choose(chart, expect)
+
+
+def _read_bare_answers(chart: Chart, expect: Kind | None) -> None:
+    """A lone number takes the expected kind only if nothing else in the message has it."""
+    if expect in ("date", "datetime"):
+        chart.apply(_EXPECTED_DATE)
+    if expect in ("time", "datetime"):
+        chart.apply(_EXPECTED_TIME)
+        if not chart.terms("clock") and not chart.terms("offset"):
+            chart.apply((*_BARE_TIME, _NOW))
+    elif expect == "date" and not chart.terms("date"):
+        chart.apply(_BARE_DATE)
+    elif expect == "number" and len(chart.tokens) <= 4 and not chart.terms("number"):
+        chart.apply(_BARE_NUMBER)
+
+
+def _choose(chart: Chart, expect: Kind | None) -> list[tuple[Kind, Term]]:
+    """The longest reading wins, then the expected kind."""
+    candidates = [(kind, term) for kind in _PRECEDENCE for term in chart.terms(kind)]
+    candidates.sort(key=lambda each: (each[1].first - each[1].after, each[0] != expect))
+    idioms = {index: term for term in chart.terms("idiom") for index in range(term.first, term.after)}
+    owners: list[Kind | None] = [None] * len(chart.tokens)
+    chosen = []
+    for kind, term in candidates:
+        in_idiom = term.first in idioms and term.after <= idioms[term.first].after
+        if not in_idiom and not any(owners[term.first : term.after]) and not _is_period(chart, kind, term):
+            owners[term.first : term.after] = [kind] * (term.after - term.first)
+            chosen.append((kind, term))
+    chosen.sort(key=lambda each: each[1].first)
+    return [
+        (kind, term._replace(doubt=True, parts={}) if partly_read(chart, kind, term, owners) else term)
+        for kind, term in chosen
+    ]
+
+
+def _is_period(chart: Chart, kind: Kind, term: Term) -> bool:
+    """The "last" of "last week" picks nothing from a list."""
+    return kind == "ordinal" and term.value < 0 and bool(chart.starting(term.after, "unit", "length"))

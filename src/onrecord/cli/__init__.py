@@ -1,0 +1,49 @@
+"""The `onrecord` command. Exit 0: fine. 1: a finding. 2: bad input, with one line that names the cause.
+
+Each command is a plain function in its own module, and imports what is heavy only when it runs.
+"""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from onrecord.cli.complaints import complain
+from onrecord.cli.graph import graph
+from onrecord.cli.test import test
+from onrecord.errors import OnRecordError
+
+# Plain help and plain tracebacks: both start faster, and a traceback's locals may hold customers' data.
+commands = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (test, graph):
+    commands.command()(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"onrecord {version('onrecord')}")
+        raise typer.Exit
+
+
+@commands.callback(invoke_without_command=True)
+def _overview(
+    context: typer.Context,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Assistants that act on real records."""
+    if context.invoked_subcommand is None:
+        typer.echo(context.get_help())
+
+
+def main() -> None:
+    try:
+        sys.exit(commands(prog_name="onrecord", standalone_mode=False))
+    except typer.TyperException as error:
+        complain(error.format_message())
+    except OnRecordError as error:
+        complain(str(error))
+    sys.exit(2)

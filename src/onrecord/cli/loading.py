@@ -1,0 +1,97 @@
+"""From `module:attribute` or `path.py:attribute` to an `App`, or to one line that says why not."""
+
+import importlib
+import importlib.util
+import sys
+import sysconfig
+import traceback
+from contextlib import redirect_stdout
+from pathlib import Path
+from types import ModuleType
+
+import onrecord
+from onrecord.errors import InvalidInput, OnRecordError
+from onrecord.runtime.app import App
+
+DEFAULT_ATTRIBUTE = "app"
+
+
+def load_app(spec: str) -> App:
+    """Import the app as `python` would run it: the current directory and a file's siblings are importable.
+
+    What the app prints while it is imported goes to stderr, because stdout may be a program's JSON.
+    """
+    source, attribute = _split(spec)
+    is_file = source.endswith(".py") or "/" in source or "\\" in source
+    if is_file and not (source.endswith(".py") and Path(source).is_file()):
+        raise InvalidInput(f"There is no Python file {source}. APP is path.py:attribute or module:attribute.")
+    if not is_file and not all(part and not part.isspace() for part in source.split(".")):
+        raise InvalidInput(f"{spec!r} does not name an app. APP is path.py:attribute or module:attribute.")
+    _make_importable(Path.cwd())
+    try:
+        with redirect_stdout(sys.stderr):
+            module = _import_file(Path(source).resolve()) if is_file else importlib.import_module(source)
+    except (Exception, SystemExit) as error:
+        if isinstance(error, ModuleNotFoundError) and f"{source}.".startswith(f"{error.name}."):
+            raise InvalidInput(
+                f"There is no module {source!r}. APP is module:attribute or path.py:attribute."
+            ) from error
+        raise InvalidInput(f"{source} does not import: {describe(error)}") from error
+    return _app_in(module, source, attribute)
+
+
+def describe(error: BaseException) -> str:
+    """The error, and the last line of the user's own code that led to it."""
+    if isinstance(error, SyntaxError) and error.filename:
+        return f"SyntaxError: {error.msg} ({_short(error.filename)}, line {error.lineno})"
+    cause = str(error) if isinstance(error, OnRecordError) else f"{type(error).__name__}: {error}"
+    libraries = (
+        "<",
+        str(Path(onrecord.__file__).parent),
+        *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
+    )
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if not frame.filename.startswith(libraries)] or frames
+    return f"{cause} ({_short(own[-1].filename)}, line {own[-1].lineno})" if own else cause
+
+
+def _split(spec: str) -> tuple[str, str]:
+    source, colon, attribute = spec.rpartition(":")
+    # The colon may also be a Windows drive's.
+    if not colon or attribute.endswith(".py"):
+        return spec, DEFAULT_ATTRIBUTE
+    return source, attribute or DEFAULT_ATTRIBUTE
+
+
+def _make_importable(folder: Path) -> None:
+    if str(folder) not in sys.path:
+        sys.path.insert(0, str(folder))
+
+
+def _import_file(path: Path) -> ModuleType:
+    _make_importable(path.parent)
+    # Under its own name, a sibling that imports it back gets the same workflows. But `email.py` must not
+    # take the place of a module that is in use.
+    name = path.stem
+    taken = name in sys.modules or name in sys.stdlib_module_names or not name.isidentifier()
+    found = importlib.util.spec_from_file_location("onrecord_app" if taken else name, path)
+    assert found and found.loader, "every .py file has a loader"
+    module = sys.modules[found.name] = importlib.util.module_from_spec(found)
+    found.loader.exec_module(module)
+    return module
+
+
+def _app_in(module: ModuleType, source: str, attribute: str) -> App:
+    app = getattr(module, attribute, None)
+    if isinstance(app, App):
+        return app
+    apps = [name for name, value in vars(module).items() if isinstance(value, App)]
+    mend = f"Use {source}:{apps[0]}." if apps else f"Define one: {DEFAULT_ATTRIBUTE} = App([...])."
+    if hasattr(module, attribute):
+        raise InvalidInput(f"{source}:{attribute} is a {type(app).__name__}, not an App. {mend}")
+    raise InvalidInput(f"{source} has no App named {attribute!r}. {mend}")
+
+
+def _short(filename: str) -> str:
+    path = Path(filename)
+    return str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else filename

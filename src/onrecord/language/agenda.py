@@ -1,0 +1,84 @@
+"""The requests of one message while it is being read, and the last check before they become acts.
+
+An act that would run with no card must account for every word of its clauses, or it is held.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from onrecord.language.clauses import Clause
+from onrecord.language.filling import Attempt, Earlier
+from onrecord.language.slots import as_arguments
+from onrecord.turn.moves import Ambiguous, Condition, Correction, Move, Question, Unclear
+
+
+@dataclass
+class Request:
+    """`rivals` tie with the attempt. With `corrects` it changes a waiting act, and `adds` to its lists."""
+
+    attempt: Attempt
+    clause: Clause
+    rivals: list[Attempt] = field(default_factory=list)
+    corrects: Earlier | None = None
+    adds: bool = False
+    supposed: bool = False
+    strange: list[str] = field(default_factory=list)
+    conditions: list[str] = field(default_factory=list)
+
+    @property
+    def earlier(self) -> Earlier:
+        before: Mapping[str, Any] = self.corrects.values if self.corrects else {}
+        return Earlier(values={**before, **as_arguments(self.attempt.filled)})
+
+    @property
+    def case_name(self) -> str | None:
+        return self.attempt.target if isinstance(self.attempt.target, str) else None
+
+    def check_words(self, found: Attempt) -> None:
+        if found.lexicon.runs_unseen and found.left_over and not found.described:
+            self.strange.append(found.left_over_words)
+
+    def absorb(self, later: Attempt, *, corrects: bool) -> None:
+        lists = {
+            slot: [*before, *value]
+            for values in ("filled", "described")
+            for slot, value in getattr(later, values).items()
+            if not corrects
+            and isinstance(value, list)
+            and isinstance(before := getattr(self.attempt, values).get(slot), list)
+        }
+        joined = replace(
+            later,
+            filled={slot: lists.get(slot, value) for slot, value in later.filled.items()},
+            described={slot: lists.get(slot, value) for slot, value in later.described.items()},
+        )
+        self.attempt = self.attempt.merged(joined)
+        self.check_words(later)
+
+    def moves(self) -> Iterator[Move]:
+        found, name = self.attempt, self.attempt.lexicon.name
+        if self.supposed:
+            yield Question("proposal", act=found.act, words=self.clause.text)
+            return
+        if self.rivals and not self.conditions:
+            yield Ambiguous([_offered(each).act for each in (found, *self.rivals)])
+            return
+        if self.corrects and not found.arguments and found.target is None:
+            yield Unclear(self.clause.text)
+            return
+        yield Correction(found.arguments, name, found.target, self.adds) if self.corrects else found.act
+        if self.conditions:
+            yield Condition(self.conditions[0], self.case_name, name)
+        elif words := self.strange or [self.clause.text] * self._has_a_doubt_that_nobody_would_ask():
+            yield from (Unclear(each, self.case_name, None if self.case_name else name) for each in words)
+
+    def _has_a_doubt_that_nobody_would_ask(self) -> bool:
+        """The engine asks for a required value that is left out. A default or an older value would just stand."""
+        values = self.corrects.values if self.corrects else {}
+        return any(not slot.required or slot.value_in(values) is not None for slot in self.attempt.doubted)
+
+
+def _offered(found: Attempt) -> Attempt:
+    """Picking an operation from a list confirms none of its values, so doubtful ones are asked for afterwards."""
+    return replace(found, filled={}) if found.lexicon.runs_unseen and found.left_over else found

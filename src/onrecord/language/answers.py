@@ -1,0 +1,207 @@
+"""The answer to the one open question. A complaint or a question is never a value, even for free text."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from onrecord.language import english
+from onrecord.language.filling import Attempt, Earlier, attempt
+from onrecord.language.filling.texts import items_of
+from onrecord.language.moods import mood_of
+from onrecord.language.passage import Passage, read_passage, words_of
+from onrecord.language.phrases import Phrases, stems
+from onrecord.language.scene import OpenObligation, OpenTarget, OpenValue, Scene, Waiting
+from onrecord.language.slots import LONG_TEXT, TEXT, Slot
+from onrecord.language.vocabulary import Lexicon, vocabulary_of
+from onrecord.text.names import humanize
+from onrecord.text.values import Kind, find_values
+from onrecord.turn.moves import Act, Correction
+
+Thread = tuple[Lexicon, Earlier]
+
+_EXPECTED: dict[str, Kind] = {
+    "number": "number",
+    "date": "date",
+    "time": "time",
+    "datetime": "datetime",
+    "phone": "phone",
+    "email": "email",
+}
+_STEERS = (
+    english.WITHDRAWS,
+    english.CALLS_OFF,
+    english.STARTS_OVER,
+    english.PAUSES,
+    english.APPEALS,
+    *english.REMARKS.values(),
+)
+_LONGEST_SHORT_ANSWER = 6
+
+
+def thread_of(waiting: Waiting, scene: Scene) -> Thread:
+    """A waiting act as something to continue, with the slot that the last reply asked for."""
+    lexicon = vocabulary_of(scene.registry).operations[waiting.signature.name]
+    earlier = Earlier(waiting.case, waiting.values)
+    match scene.open:
+        case OpenValue(waiting=asked, argument=argument, part=part) if asked == waiting:
+            path = (argument.name, part.name) if part else (argument.name,)
+            earlier = replace(
+                earlier, asked=next((s for s in lexicon.slots if s.path[: len(path)] == path), None)
+            )
+        case OpenTarget(waiting=asked, parameter=parameter) if asked == waiting:
+            earlier = replace(earlier, needs_target=parameter)
+    return lexicon, earlier
+
+
+def open_thread(scene: Scene) -> Thread | None:
+    """What a bare answer would go to: a waiting act, or the operation that meets the open obligation."""
+    if isinstance(scene.open, OpenObligation):
+        return _meeting(scene.open, scene)
+    return (
+        thread_of(scene.open.waiting, scene)
+        if scene.open and "operation" not in scene.open.waiting.needs
+        else None
+    )
+
+
+def read_message(text: str, scene: Scene) -> Passage:
+    thread = open_thread(scene)
+    expect = _EXPECTED.get(thread[1].asked.kind) if thread and thread[1].asked else None
+    return read_passage(text, find_values(text, scene.setting, expect=expect), scene.cases)
+
+
+def as_answer(found: Attempt, scene: Scene) -> Act | Correction:
+    if isinstance(scene.open, OpenObligation):
+        return Act(found.lexicon.name, found.target or scene.open.case.id, found.arguments)
+    case = scene.open.waiting.case if scene.open else None
+    # Two acts of one operation may wait. The engine takes the one that was asked about.
+    return Correction(
+        found.arguments, found.lexicon.name, None if case and case.id == found.target else found.target
+    )
+
+
+def bare_value(message: Passage, scene: Scene) -> Attempt | None:
+    """The answer, if the message holds nothing else. Text that could be more than an answer is not bare."""
+    thread = open_thread(scene)
+    if not thread or not (body := _body(message)) or not may_be_a_value(message, scene):
+        return None
+    lexicon, earlier = thread
+    vocabulary = vocabulary_of(scene.registry)
+    found = attempt(body, lexicon, scene, earlier)
+    answered = (
+        earlier.needs_target in found.targets
+        if earlier.needs_target
+        else earlier.asked in found.filled and not found.targets
+    )
+    if answered and not found.left_over and not found.doubted and not found.runs_on:
+        return found
+    is_address = any(slot.kind in ("street", "address") for slot in found.filled)
+    if answered and is_address and not found.left_over:
+        return found
+    said = stems(body.words)
+    could_be_more = (
+        any(each.naming & said for each in vocabulary.operations.values())
+        or any(
+            token.cases or token.word in english.SPEAKERS or token.word in english.WARY
+            for token in body.tokens
+        )
+        or mood_of(body, vocabulary.verbs) != "fragment"
+        or len(body) > _LONGEST_SHORT_ANSWER
+    )
+    return None if could_be_more else whole_text(message, scene)
+
+
+def whole_text(message: Passage, scene: Scene) -> Attempt | None:
+    """All of the message as the text, or the option, that was asked for."""
+    thread = open_thread(scene)
+    slot = thread[1].asked if thread else None
+    if not thread or not slot or not (slot.kind in TEXT or slot.listed) or not may_be_a_value(message, scene):
+        return None
+    body = (
+        message.part(message.trimmed(range(len(message))))
+        if slot.kind in LONG_TEXT - {"address"}
+        else _body(message)
+    )
+    found = attempt(body, thread[0], scene, thread[1])
+    if slot in found.filled and (slot in found.labelled or not found.left_over):
+        return found
+    if not body or not _suits(slot, body):
+        return None
+    value: object = body.text
+    if english.NOTHING.covers(body.words) and slot.accepts(None):
+        value = None
+    elif slot.argument.many:
+        value = items_of(body.text)
+    return replace(found, targets={}, filled={slot: value}, described={}, doubted=frozenset(), left_over=())
+
+
+def may_be_a_value(message: Passage, scene: Scene) -> bool:
+    words = [token.word for token in message.tokens if not token.is_punctuation]
+    if not words or message.words[-1] == "?" or english.COMPLAINTS.find(words):
+        return False
+    if gives_a_reason(words, scene):
+        return True
+    start = _after_leads(words, (english.PADDING, english.CORRECTS))
+    rest = words[start:]
+    if (
+        not rest
+        or any(cues.covers(rest) or cues.covers(words) for cues in _STEERS)
+        or english.REVERTS.find(rest)
+    ):
+        return False
+    # "Will Smith" and "May Lane" open like questions.
+    is_a_name = len(words) > 1 and message.text.istitle()
+    return is_a_name or mood_of(message, frozenset()) not in ("question", "enquiry", "supposition")
+
+
+def gives_a_reason(words: list[str], scene: Scene) -> bool:
+    """Asked why, "I changed my mind" is the reason, and no withdrawal."""
+    thread = open_thread(scene)
+    asks_why = thread and thread[1].asked and thread[1].asked.kind == "reason" and not thread[0].runs_unseen
+    return bool(asks_why and english.SECOND_THOUGHTS.covers(words))
+
+
+def _body(message: Passage) -> Passage:
+    start = _after_leads(message.words, (english.PADDING, english.ANSWER_LEADS))
+    return message.part(message.trimmed(range(start, len(message))))
+
+
+def _after_leads(words: list[str], leads: tuple[Phrases, ...]) -> int:
+    start = 0
+    while length := max(cues.at(words, start) for cues in leads) or words[start : start + 1] == [","]:
+        start += length
+    return start
+
+
+def _suits(slot: Slot, body: Passage) -> bool:
+    if slot.kind in LONG_TEXT - {"address"}:
+        return True
+    if any(
+        word in english.SPEAKERS or word in english.SUBJECTS or word in english.WARY for word in body.words
+    ):
+        return body.text.istitle() and len(body) > 1 and body.words[0] not in english.SPEAKERS
+    if slot.kind in ("address", "street", "postcode"):
+        return any(map(str.isdigit, body.text)) or (slot.kind != "postcode" and len(body) > 1)
+    return slot.listed or slot.argument.many or len(body) <= _LONGEST_SHORT_ANSWER
+
+
+def _meeting(open_: OpenObligation, scene: Scene) -> Thread | None:
+    """The one operation whose value is named like the obligation, or else like its sentence."""
+    for wording in (humanize(str(getattr(open_.obligation, "value", open_.obligation))), open_.sentence):
+        said = stems(word for word in words_of(wording) if word not in english.FILLER)
+        if len(threads := list(_asking_for(said, open_, scene))) == 1:
+            return threads[0]
+    return None
+
+
+def _asking_for(said: frozenset[str], open_: OpenObligation, scene: Scene) -> Iterator[Thread]:
+    for lexicon in vocabulary_of(scene.registry).operations.values():
+        targets = lexicon.signature.targets
+        if (
+            lexicon.slots
+            and targets
+            and targets[0].workflow is open_.case.workflow
+            and not lexicon.reads_only
+        ):
+            named = [slot for slot in lexicon.slots if slot.cues & said]
+            if named or lexicon.naming & said:
+                yield lexicon, Earlier(open_.case, asked=(named or lexicon.slots)[0])

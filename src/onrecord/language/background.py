@@ -1,0 +1,125 @@
+"""Clauses that ask for nothing by themselves: they fill in a request, are one together, or are not understood."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from onrecord.language import english
+from onrecord.language.agenda import Request
+from onrecord.language.chooser import Chooser
+from onrecord.language.clauses import Clause
+from onrecord.language.filling import attempt
+from onrecord.language.limits import condition_in
+from onrecord.language.mentions import named_cases
+from onrecord.language.passage import Passage
+from onrecord.language.phrases import stems
+from onrecord.language.questions import about_records
+from onrecord.language.scene import Scene
+from onrecord.turn.moves import Move, Question, Remark, Unclear
+
+
+def settle_background(
+    clauses: Sequence[Clause], items: Sequence[Request | Move], message: Passage, chooser: Chooser
+) -> Iterator[Request | Move]:
+    requests = [item for item in items if isinstance(item, Request)]
+    if clauses and all(isinstance(item, Remark) for item in items):
+        yield from _on_their_own(clauses[0].through(clauses[-1], message), chooser)
+        return
+    for clause in clauses:
+        before = [each for each in requests if each.clause.span.start < clause.span.start]
+        nearest = before[-1] if before else next(iter(requests), None)
+        if nearest and _fills_in(nearest, clause, chooser.scene):
+            continue
+        is_a_story = clause.mood in ("statement", "prohibition") or english.EXPLAINS.at(clause.words)
+        cases = [
+            each.target for each in named_cases(clause.passage, chooser.scene) if isinstance(each.target, str)
+        ]
+        if cases and not is_a_story:
+            yield Unclear(clause.text, cases[0])
+        elif nearest and _bears_on(nearest, clause, chooser, is_a_story=bool(is_a_story)):
+            nearest.strange.append(clause.text)
+        elif not is_a_story:
+            yield Unclear(clause.text)
+
+
+def _on_their_own(clause: Clause, chooser: Chooser) -> Iterator[Request | Move]:
+    """ "My lamp arrived broken" is a request if the router hears one, and a bare id asks about its case."""
+    scene, passage = chooser.scene, clause.passage
+    content = [
+        token
+        for token in passage.tokens
+        if token.is_content and token.stem not in chooser.vocabulary.all_nouns
+    ]
+    inquiry = about_records(passage, scene)
+    if (
+        inquiry
+        and (inquiry.is_exact or all(token.cases or token.kind == "code" for token in content))
+        and clause.mood == "fragment"
+    ):
+        yield from inquiry.questions
+        return
+    only_values = all(token.found for token in content)
+    fresh = [] if english.COMPLAINTS.find(clause.words) and scene.waiting else chooser.choose(passage)
+    if (
+        fresh
+        and not (only_values and not clause.corrects)
+        and not (fresh[0].lexicon.runs_unseen and len(fresh) == 1)
+    ):
+        request = Request(fresh[0], clause, fresh[1:])
+        if condition := condition_in(fresh[0], clause):
+            request.conditions.append(condition.text)
+        yield request
+    elif "?" in passage.words and not scene.waiting:
+        yield Question("knowledge", words=clause.text)
+    else:
+        yield Unclear(clause.text)
+
+
+def _fills_in(request: Request, clause: Clause, scene: Scene) -> bool:
+    """Gives the request what the clause adds to it, and says whether that leaves nothing to explain."""
+    before, lexicon = request.attempt, request.attempt.lexicon
+    found = attempt(clause.passage, lexicon, scene, request.earlier)
+    is_clean = found.gives_something and not found.left_over
+    if lexicon.runs_unseen and not is_clean:
+        return bool(english.EXPLAINS.at(clause.words)) and not any(
+            word in english.HEDGES for word in clause.words
+        )
+    filled = {
+        slot: value
+        for slot, value in found.filled.items()
+        if is_clean or (slot in found.labelled and not slot.is_amount)
+    }
+    reasons = [slot for slot in lexicon.slots if slot.kind == "reason" and slot not in filled]
+    if (
+        clause.mood in ("statement", "prohibition")
+        and not is_clean
+        and not english.COMPLAINTS.find(clause.words)
+    ):
+        filled |= dict.fromkeys(reasons[:1], clause.text)
+    agrees = all(
+        before.targets.get(name, target) == target for name, target in found.targets.items()
+    ) and all(before.filled.get(slot, value) == value for slot, value in filled.items())
+    if is_clean or clause.mood != "fragment":
+        request.attempt = replace(
+            before, targets=found.targets | before.targets, filled=filled | before.filled
+        )
+    return is_clean and agrees
+
+
+def _bears_on(request: Request, clause: Clause, chooser: Chooser, *, is_a_story: bool) -> bool:
+    """Whether words that mean nothing to us may have been meant to change the request."""
+    refers_back = any(word in english.BACK_REFERENCES for word in clause.words)
+    if not request.attempt.lexicon.runs_unseen:
+        return (
+            refers_back
+            and not is_a_story
+            and clause.span.start > request.clause.span.start
+            and (clause.adds or clause.corrects)
+        )
+    is_apart = clause.adds or clause.sentence != request.clause.sentence
+    is_about_us = (
+        any(t.found or t.word in english.WARY for t in clause.passage.tokens)
+        or stems(clause.words) & chooser.vocabulary.all_nouns
+    )
+    return bool(
+        is_a_story or refers_back or is_about_us or clause.corrects or not is_apart or len(clause.words) < 3
+    )

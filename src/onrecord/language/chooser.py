@@ -1,0 +1,151 @@
+"""Which operation a passage asks for. The encoder proposes; the words and values that each one can place decide."""
+
+from collections.abc import Callable
+
+from onrecord.language import english
+from onrecord.language.filling import Attempt, attempt
+from onrecord.language.mentions import named_cases
+from onrecord.language.moods import opening
+from onrecord.language.passage import Passage
+from onrecord.language.phrases import stems
+from onrecord.language.router import Route, Router
+from onrecord.language.scene import Scene
+from onrecord.language.vocabulary import Lexicon, vocabulary_of
+
+SHORTLIST, MOST_CHOICES = 6, 3
+# What the words add to the router's score, on which a sure route leads by about 0.5.
+PER_VALUE, PER_LABEL, FOR_THE_NAME, FOR_A_FULL_READING = 0.2, 0.1, 0.2, 0.15
+# The closeness needed when no word points at the operation, or when its object is a stranger to the app.
+UNHINTED_FLOOR, FOREIGN_FLOOR = 0.45, 0.6
+
+
+class Chooser:
+    def __init__(self, router: Router, scene: Scene) -> None:
+        self.router, self.scene = router, scene
+        self.vocabulary = vocabulary_of(scene.registry)
+        self._routes: dict[str, Route] = {}
+
+    def choose(self, passage: Passage, allowed: Callable[[Lexicon], bool] = lambda _: True) -> list[Attempt]:
+        """One attempt if it is sure, up to three on a near tie, and none if the passage is out of scope."""
+        named = {
+            each.workflow
+            for each in named_cases(passage, self.scene)
+            if each.workflow and passage.tokens[each.span[-1]].kind != "word"
+        }
+        route = self._route(passage)
+        lexicons = [
+            each for each in self.vocabulary.operations.values() if allowed(each) and _can_take(each, named)
+        ]
+        lexicons.sort(key=lambda each: -route.scores[each.name])
+        said = stems(passage.words)
+        by_name = [each for each in lexicons[SHORTLIST:] if not each.is_well_taught and each.naming & said]
+        attempts = [attempt(passage, each, self.scene) for each in lexicons[:SHORTLIST] + by_name[:SHORTLIST]]
+        scores = {each.lexicon: route.scores[each.lexicon.name] + _evidence(each) for each in attempts}
+        attempts.sort(key=lambda each: -scores[each.lexicon])
+        possible = [each for each in attempts if self._is_in_scope(each, route)]
+        if not possible:
+            return []
+        if (
+            len(possible) == 1
+            or scores[possible[0].lexicon] - scores[possible[1].lexicon] >= self.router.margin
+        ):
+            return possible[:1]
+        return possible[:MOST_CHOICES]
+
+    def _route(self, passage: Passage) -> Route:
+        sentence = self._gist(passage)
+        if sentence not in self._routes:
+            self._routes[sentence] = self.router.route(sentence)
+        return self._routes[sentence]
+
+    def _gist(self, passage: Passage) -> str:
+        """The passage with each id as its noun and without quotations, which would only mislead the encoder."""
+        swaps = {
+            index: ""
+            for index, token in enumerate(passage.tokens)
+            if token.kind == "quotation" and len(passage) > 2
+        }
+        workflows = self.scene.registry.workflows
+        for mention in named_cases(passage, self.scene, codes_are_values=True):
+            if passage.tokens[mention.span[-1]].kind != "word" and workflows:
+                noun = (
+                    workflows[mention.workflow].noun
+                    if mention.workflow
+                    else next(iter(workflows.values())).noun
+                    if len(workflows) == 1
+                    else ""
+                )
+                article = "" if passage.word(mention.span.start - 1) in english.DETERMINERS else "my "
+                swaps |= dict.fromkeys(mention.span, "") | {
+                    mention.span.start: f"{article}{noun}" if noun else "it"
+                }
+        if not swaps:
+            return passage.text
+        return " ".join(
+            swaps.get(index, passage.quote(range(index, index + 1))) for index in range(len(passage))
+        )
+
+    def _is_in_scope(self, found: Attempt, route: Route) -> bool:
+        closeness = route.closeness[found.lexicon.name]
+        if found.lexicon.is_well_taught:
+            return closeness >= self.router.floor or (bool(found.labelled) and not found.left_over)
+        if _asks_for_another_action(found):
+            return False
+        if not found.left_over and (found.is_hinted or found.filled):
+            return True
+        if found.labelled and found.is_named:
+            return True
+        if _has_a_foreign_object(found):
+            return closeness >= FOREIGN_FLOOR
+        if found.is_named and (found.gives_something or found.described):
+            return True
+        return closeness >= (self.router.floor if found.is_hinted else UNHINTED_FLOOR)
+
+
+def _can_take(lexicon: Lexicon, workflows: set[str]) -> bool:
+    """An operation that has no place for a named case is not meant, unless it takes ids as plain text."""
+    takes = {target.workflow.name for target in lexicon.signature.targets}
+    return (
+        not workflows
+        or bool(takes & workflows)
+        or any(slot.kind in ("code", "word", "prose") for slot in lexicon.slots)
+    )
+
+
+def _evidence(found: Attempt) -> float:
+    values = len(found.filled) + len(found.doubted) + len(found.targets)
+    placed = PER_VALUE * min(values, 3) + PER_LABEL * bool(found.labelled)
+    if found.lexicon.is_well_taught:
+        return placed
+    return placed + FOR_THE_NAME * found.is_named + FOR_A_FULL_READING * (not found.left_over)
+
+
+def _verb_at(passage: Passage) -> int:
+    start = opening(passage.words)[1]
+    while passage.word(start) in english.PADDING or passage.word(start) == "to":
+        start += 1
+    return start
+
+
+def _asks_for_another_action(found: Attempt) -> bool:
+    """To the encoder "cancel my order" is close to "refund my order", and "unfreeze" to "freeze"."""
+    passage, known = found.passage, found.lexicon.known
+    if (index := _verb_at(passage)) not in found.left_over or found.is_named:
+        return False
+    verb = passage.tokens[index].stem
+    is_opposite = verb.removeprefix("un") in known or f"un{verb}" in known
+    return is_opposite or (
+        verb not in english.GENERAL_VERBS and any(verb in line for line in english.SAME_ACTION)
+    )
+
+
+def _has_a_foreign_object(found: Attempt) -> bool:
+    """ "Cancel my gym membership", said to a shop."""
+    passage = found.passage
+    if (
+        found.gives_something
+        or found.described
+        or not found.lexicon.nouns.isdisjoint(stems(passage.words[1:]))
+    ):
+        return False
+    return any(passage.word(index - 1) in english.DETERMINERS for index in found.left_over[:1])

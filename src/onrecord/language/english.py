@@ -1,0 +1,283 @@
+"""Every English cue word that the interpreter knows. All other vocabulary comes from the app's definitions."""
+
+from typing import Literal
+
+from onrecord.language.phrases import Phrases, stems
+
+# Words that add nothing to a request. An act that needs no confirmation runs past these and no others.
+FILLER = Phrases("""a, an, the, my, our, your, this, that, it, its, i, we, me, us, you, i'd, we'd, i'm, we're,
+    i'll, we'll, i've, it's, that's, let's, let, 's, am, is, are, be, do, have, has, get, got, can, could, will,
+    would, should, must, want, wanna, need, needs, like, love, wish, please, pls, plz, kindly, just, now,
+    right now, right away, asap, immediately, really, to, of, for, on, in, into, onto, at, from, with, as, and,
+    also, too, well, then, so, go, ahead, help, one, new, make, set, change, update, put, use, give, take, number,
+    instead, actually, rather, prefer, thanks, thank, ok, okay, yes, quickly, there, here, some, total, um, uh,
+    mind, able, possible, trying, looking, hoping, going, current, myself, exactly, choose, pick, long, by""")
+# Words that change what is meant. They count as placed only where an operation's own example has them.
+WARY = Phrases("""not, no, never, nor, or, if, unless, maybe, perhaps, might, except, without, other, another,
+    both, all, every, each, either, neither, nothing, something, anything, whatever, none, more, less, fewer,
+    was, were, did, had, said, says, told, already, yet, later, about, around, least, most, half, double, twice,
+    but, only, when, until, before, after, again, same, can't, won't, didn't, don't, isn't, wasn't, shouldn't""")
+HEDGES = Phrases("if, unless, maybe, perhaps, might, only, yet, until")
+DETERMINERS = Phrases("a, an, the, my, our, your, this, that, his, her, their, some")
+OWNED = Phrases("the, my, our, this, that")
+PREPOSITIONS = Phrases("to, into, onto, from, on, in, at, for, of, with, under, by, as, off, out, until")
+BACK_REFERENCES = Phrases("it, its, it's, that, this, them, they, those, these, one, same, both, other")
+PERSONAL = Phrases("i, i've, i'm, my, me, we, our, mine, it, its, it's, that, this")
+SPEAKERS = Phrases("i, i'm, i've, i'd, i'll, me, we, you, you're, you've, your, u")
+
+# Where a message may be cut, and what the word at the cut says about what follows.
+JOINS = Phrases("and, but, because, plus")
+JOINS_BESIDE_A_VALUE = Phrases("then, also, actually, i mean, i meant, no, no wait, wait, sorry, or rather")
+CORRECTS = Phrases("""no, nope, nah, actually, wait, no wait, sorry, i mean, i meant, rather, or rather, but, oops,
+    correction, on second thought, on second thoughts, better, my mistake, my bad, that's wrong, wrong, i said,
+    how about, what about, that's not right, hang on, hold on""")
+INSTEAD = Phrases("instead")
+RESTARTS = Phrases("make, don't, do, never, forget, wait")
+APOLOGIES = Phrases("sorry, oops")
+TAILS = Phrases("then, after all, anyway, for now, now, actually")
+CORRECTS_WITHIN = Phrases("instead, make that, change that, should be, i meant")
+ADDS = Phrases(
+    "and, also, plus, then, as well as, additionally, after that, same for, the same for, do the same for"
+)
+ADDS_WITHIN = Phrases("also, too, as well, another, add")
+EXPLAINS = Phrases("because, since, cause, cos, due to, as it, as i, as we, as they, as my, as the")
+PADDING = Phrases("""yes, yeah, yep, yup, ok, okay, sure, fine, alright, all right, right, great, good, perfect,
+    cool, oh, ah, um, uh, er, hmm, hm, well, so, now, please, pls, kindly, just, look, listen, excuse me, anyway,
+    by the way, btw, in that case, first, finally, one more thing, quick question, i'm sorry, i see, got it""")
+COURTESY = Phrases("""please, pls, thanks, thank you, cheers, if possible, if you can, if you could, if you would,
+    if that's ok, if that's okay, if that's alright, if that's possible, if you don't mind, if you please,
+    when you can, when you get a chance, as soon as possible, as soon as you can, for me, for us, would be great,
+    would be fine, would be good, will do, is fine, works, works for me, sounds good, is good, is ok""")
+REMARKS: dict[Literal["greeting", "thanks", "goodbye", "repeat"], Phrases] = {
+    "greeting": Phrases("""hi, hello, hey, hiya, howdy, yo, hi there, hello there, hey there, good morning,
+        good afternoon, good evening, greetings, how are you, how are you doing, how's it going, anyone there,
+        are you there"""),
+    "thanks": Phrases("""thanks, thank you, thx, ty, cheers, many thanks, thanks a lot, thanks so much,
+        thank you so much, thank you very much, thanks very much, much appreciated, i appreciate it,
+        thanks for your help, thank you for your help, thanks for the help, thanks again, awesome, brilliant"""),
+    "goodbye": Phrases("""bye, goodbye, good bye, bye bye, see you, see you later, good night, that's all,
+        that is all, that's it, that's everything, that'll be all, that will be all, nothing else, i'm done,
+        all done, have a nice day, have a good day, that's all for now, that's all i need"""),
+    "repeat": Phrases("""say that again, say again, come again, repeat, repeat that, pardon, pardon me, what, huh,
+        can you repeat that, could you repeat that, can you say that again, what did you say, what was that,
+        i didn't catch that, where were we, go on, continue, carry on, what do you mean, i don't understand,
+        what do you need, why, why do you need that, why do you ask, one moment, one second, let me think"""),
+}
+
+# How a clause opens.
+WISHES = Phrases("""i want, i wanna, i need, i'd like, i would like, i'd love, i would love, i wish, i'd prefer,
+    i prefer, i'd rather, i would rather, we want, we need, we'd like, we would like, i have to, i must, i'll,
+    i will, we'll, let's, let me, i'm trying to, i am trying to, i'm looking, i am looking, i was hoping,
+    i'm hoping, i'm going to, want, need, help me, go ahead and, go on with, can you, could you, would you,
+    will you, can u, can i, could i, may i, can we, could we, would you mind, you can, i'd also like,
+    i also want, i also need, i just want, i just need, i really want, i really need, i actually want""")
+# These ask whether or how, so they lead to a card and never straight to a change.
+ENQUIRIES = Phrases("""how do i, how can i, how could i, how would i, how to, how do we, how can we, where can i,
+    where do i, is it possible, would it be possible, is there a way, is there any way, am i able to, any chance,
+    i was wondering if, i wonder if, do you think you could, can it be, could it be, can my, could my""")
+ASKS = Phrases("""what, what's, which, who, who's, whose, when, when's, where, where's, why, how, how's, is, isn't,
+    are, aren't, was, wasn't, were, am i, do i, do you, do we, do they, does, doesn't, did, didn't, has, hasn't,
+    have i, have you, have we, have they, will, won't, would, can, could, any news, any update, do the, do my""")
+ASKS_TO_BE_TOLD = Phrases("""tell me, show, show me, list, remind me what, remind me how, remind me of, let me know,
+    know, to know, see, to see, view, to view, to check, check, look up, to find out, explain, i wonder,
+    i was wondering, i'm wondering, give me the details, give me details, give me a list, status, details""")
+SUPPOSES = Phrases("""what if, what happens if, what would happen if, what will happen if, what happens when,
+    suppose, supposing, say i, imagine, hypothetically, should i, shall i, should we, do i have to, do i need to,
+    what would it cost to, how much would it cost to, how much does it cost to, how much would it be to,
+    how much to, what would change if, i might, i may, i'm thinking of, i'm thinking about, i am thinking of,
+    i am thinking about, i'm considering, i am considering""")
+SUBJECTS = Phrases("""i, i'm, i've, we, we're, we've, it, it's, they, they're, he, she, you, you've, you're, there,
+    there's, that's, someone, somebody, nobody, something, nothing, everything""")
+COPULAS = Phrases("""is, are, was, were, has, have, had, 's, isn't, wasn't, hasn't, doesn't, didn't, won't, arrived,
+    came, got, broke, keeps, seems, looks, said, says, told, wants, went, does, did, never""")
+FORBIDS = Phrases("""don't, do not, never, no need to, no need for, not, i don't want, i do not want, i don't need,
+    i do not need, we don't want, we don't need, i don't wish, i no longer want, i no longer need, i'd rather not,
+    i would rather not, let's not, you don't need to, you don't have to, i didn't ask, i did not ask,
+    i never asked, i didn't want, i didn't mean, i'm not asking, i am not asking, i don't actually want,
+    i don't really want, i won't, you shouldn't, you must not, i'm not going to, i'm not trying to, no longer,
+    forget about, forget, skip, hold off on, i decided not, i've decided not, there's no need""")
+WITHDRAWS = Phrases("""never mind, nevermind, forget it, forget that, forget about it, scratch that, scrap that,
+    don't, do not, don't do it, don't do that, don't bother, stop, abort, leave it, skip it, skip this, skip that,
+    drop it, i changed my mind, i've changed my mind, i have changed my mind, just kidding, kidding, only joking,
+    ignore that, disregard that, i take that back, no thanks, no thank you, not now, no need, better not,
+    maybe not, cancel that request, cancel the request, not really, leave it alone, keep it, i'll keep it""")
+SECOND_THOUGHTS = Phrases("changed my mind, i changed my mind, i've changed my mind, i have changed my mind")
+# These take back an act that waits. With none waiting they may be a request of the app's.
+CALLS_OFF = Phrases("cancel, cancel that, cancel it, cancel this, undo, undo that, stop it, stop that")
+STARTS_OVER = Phrases("""start over, start again, let's start over, let's start again, forget everything,
+    forget all that, forget all of that, forget it all, never mind all that, scrap everything, restart""")
+REVERTS = Phrases("""as it was, as they were, as before, like it was, like before, how it was, the way it was,
+    what it was, change it back, put it back, switch it back, go back, the original, revert, the previous one""")
+KEEPS = Phrases("leave, keep, stick, back, way, was, were, had, before")
+CONDITIONS = Phrases("""if, only if, unless, as long as, so long as, provided, providing, on condition, assuming,
+    in case, yet, only when, only after, only once, not until, not before, depending""")
+# In a request these put it off. In a story they only say when something happened.
+DELAYS = Phrases("when, once, after, until, before, later, as soon as, whenever, eventually")
+PAUSES = Phrases("wait, hold on, hang on, hold off, not yet, not so fast")
+APPEALS = Phrases("""help, help me, can you help, can you help me, could you help, could you help me, i need help,
+    i need some help, what do i do, what should i do, what can i do, what now, what happened, what's going on,
+    what is going on, what's wrong, why, why is that, why is this, how come, is that possible, is this possible,
+    can you do that, can i do that, is that ok, how do i do that, how do i do this, what gives, can you check,
+    can you fix it, can you fix this, can you help with that, can you help me with that, can you help me with this""")
+ASKS_WHAT_IS_POSSIBLE = Phrases("""what can i do, what can you do, what else can i do, what else can you do,
+    what are my options, what are the options, what can you help, how can you help, what do you do, what can we do,
+    what can i ask, what is possible, what's possible, what options, what do you offer, what are you able to do,
+    what can be done, what things can""")
+CALLS_FOR_HELP = Phrases("help, help me, i need help, can you help, can you help me, menu, options")
+ASKS_ABOUT_THE_PROPOSAL = Phrases("""would that, would it, would this, will that, will this, would change, will change,
+    would happen, will happen, am i confirming, am i agreeing, does that change, does that do, the change""")
+LISTS = Phrases("list, all, which, do i have, do we have, have i got, how many, any")
+HAVE = Phrases("do i have, do we have, have i got")
+STANDING = Phrases("status, details, missing, needed, summary")
+GENERAL_QUESTION = Phrases("""what, what's, which, how, how's, where, where's, when, when's, tell, show, see, view,
+    check, know, look, up, about, status, state, details, detail, info, information, happening, happened, stand,
+    standing, much, many, does, did, was, say, says, currently, still, so far, far, left, everything, again, all,
+    remind, list, any, record, file, been, missing, else, needed, summary, moment, anything""")
+COMPLAINTS = Phrases("""already gave, already told, already said, already sent, already did, just gave, just told,
+    just said, told you, gave you, gave it, i don't know, i do not know, no idea, not sure, dunno, idk, i forget,
+    i forgot, i can't remember, i don't remember, i don't have, ridiculous, useless, stupid, annoying, nonsense,
+    absurd, unacceptable, frustrating, a joke, waste of, wtf, ugh, damn, seriously, come on, not listening,
+    none of your, rather not, not telling, won't tell, stop asking, keep asking, a human, a person, real person,
+    an agent, a manager, speak to, talk to, whatever, doesn't matter, don't care, sucks, shut up, hate this""")
+# What is said instead of an answer, for the encoder to compare with.
+NON_ANSWERS = (
+    "I already gave you that",
+    "you are not listening to me",
+    "this is a waste of my time",
+    "why do you keep asking me this",
+    "I don't want to tell you that",
+    "I don't know, let me check",
+    "this chatbot is terrible",
+    "I want to speak to a real person",
+    "you should have that on file",
+)
+
+# Around values.
+ANSWER_LEADS = Phrases("""it's, it is, that's, that is, that would be, it would be, it should be, it'll be, make it,
+    make that, let's say, let's do, let's go with, go with, say, i'd like, i would like, i want, i'll take, use,
+    i'll have, i'll go with, i'd say, i choose, i pick, i prefer, take, try, put, this is, call it, we are, we're""")
+SUPERSEDES = Phrases("not, instead of, rather than")
+RELATIVE_BEFORE = Phrases("by, another, add, extra, additional, plus, further")
+RELATIVE_AFTER = Phrases("more, extra, additional, less, fewer, longer, shorter, later, earlier, off")
+INEXACT = Phrases("or, between, than, least, most, over, under, except")
+RELATIVE_NAMES = stems("add extend increase reduce decrease raise lower extra additional more by delay top")
+INTRODUCES_TEXT = Phrases("""to, to say, to read, to be, is, as, says, say, saying, reading, reads, that says,
+    which says, should be, should say, should read, that, with, :, =, is now""")
+NAMES_A_THING = Phrases("called, named, titled, saying, that says, :")
+ATTACHES = Phrases("on, for, to")
+OBTAINS = Phrases("add, get, find, buy, send, want, need, like")
+CLEARS = Phrases("remove, delete, clear, erase, drop, wipe, unset, get rid of, take off, no, without, scrap")
+PLAIN_NO = Phrases("no, nope, nah, n, no thanks, no thank you, no please, not really, no way, not at all")
+NOTHING = Phrases("none, nothing, no, blank, empty, leave it blank, leave it empty")
+TURNS_ON = Phrases(
+    "on, enable, enabled, activate, with, add, include, yes, true, start, allow, want, need, resume"
+)
+TURNS_OFF = Phrases("""off, disable, disabled, deactivate, without, no, not, don't, remove, stop, false, exclude,
+    skip, drop, never""")
+SWITCH_NAMES = stems("enabled enable on active value flag state")
+SWITCH_VERBS = Phrases("turn, switch")
+FROM = Phrases("from, out of, off, leaving, starting, departing, between")
+TO = Phrases("to, into, onto, until, till, through, returning, ending, for, towards")
+FROM_NAMES = stems("from source origin start begin in departure depart pickup old sender arrival")
+TO_NAMES = stems("to destination dest target into end until out return dropoff new recipient receiver payee")
+REPLACES = Phrases("for, with, to, into")
+NEUTRAL_DESCRIPTIONS = Phrases("""whole, entire, full, recent, latest, last, current, existing, upcoming, next, open,
+    pending, same, own, new, active, online, previous, wrong, stupid, damn, bloody""")
+OTHER = Phrases("other")
+EVERY = Phrases("both, all, every, each")
+OPTION_WORDS = Phrases("option, number, choice")
+SINGLES_OUT = Phrases("just, only, the, one, to, for, on, with, card")
+ID_WORDS = Phrases("number, no, id, ref, reference, #, :")
+STREET_WORDS = Phrases("""street, st, road, rd, avenue, ave, lane, ln, drive, dr, way, boulevard, blvd, court, ct,
+    place, pl, square, sq, close, terrace, crescent, row, gardens, highway, parkway, circle, hill, grove, mews""")
+POSTCODE_LABELS = Phrases("zip, zip code, zipcode, postcode, post code, postal code")
+UNIT_WORDS = Phrases("apt, apartment, suite, flat, unit, floor, room")
+COUNTRIES = Phrases("""usa, us, united states, uk, united kingdom, england, scotland, wales, ireland, canada,
+    australia, new zealand, india, france, germany, italy, spain""")
+SECONDS_IN = {"second": 1, "minut": 60, "min": 60, "hour": 3600, "day": 86400, "night": 86400, "week": 604800}
+UNITS = stems("month year percent % kg km mile time item")
+
+# What kind of text a string parameter holds, by the words of its name. The first match decides.
+TEXT_KINDS = (
+    ("email", stems("email mail")),
+    ("phone", stems("phone mobile telephone tel cell")),
+    ("postcode", stems("postcode zip zipcode postal")),
+    ("unit", stems("address2 line2 apartment suite")),
+    ("street", stems("street address1 line1")),
+    ("address", stems("address")),
+    ("date", stems("date")),
+    ("time", stems("time")),
+    ("reason", stems("reason why cause problem issue complaint")),
+    ("prose", stems("note message comment description text memo instruction feedback detail request body")),
+    ("code", stems("id code number no ref reference seat sku coupon voucher iban pin plate")),
+    ("city", stems("city town location destination origin place area airport station where")),
+    ("state", stems("state province region county")),
+    ("country", stems("country")),
+    ("name", stems("name nickname title recipient payee receiver person contact doctor guest customer who")),
+)
+NAME_LEADS = {
+    "name": Phrases("to, for, under, with, see, i'm, i am, this is, as, pay"),
+    "city": Phrases("in, to, from, at, near"),
+    "state": Phrases("in"),
+    "country": Phrases("in, to"),
+    "word": Phrases("for, to, at, about"),
+}
+PEOPLE = stems("people person guest party adult diner passenger traveler traveller seat cover attendee pax")
+OF_US = Phrases("of us")
+AMOUNTS = stems("amount sum price cost total limit fee tip balance deposit value budget")
+
+# Words that stand for each other. An operation whose own words include one of a line knows them all.
+SAME_ACTION = tuple(
+    stems(line)
+    for line in (
+        "cancel cancellation scrap terminate void revoke",
+        "refund reimburse reimbursement repay",
+        "book reserve schedule arrange",
+        "reschedule postpone rebook move shift",
+        "transfer send move wire",
+        "remove delete erase clear",
+        "freeze block lock suspend",
+        "unfreeze unblock unlock reactivate",
+        "close terminate shut",
+        "join enrol enroll register subscribe signup",
+        "buy purchase",
+        "exchange swap replace",
+        "pause suspend",
+        "track trace locate",
+    )
+)
+SAME_THING = (
+    PEOPLE,
+    *(
+        stems(line)
+        for line in (
+            "change update modify edit amend alter adjust switch correct set",
+            "booking reservation appointment",
+            "order purchase",
+            "subscription membership",
+            "phone mobile telephone cell",
+            "postcode zip zipcode postal",
+            "city town",
+            "note comment memo",
+            "deliver delivery ship shipping",
+            "yearly annual annually",
+            "quantity qty",
+            "pay paid",
+            "money cash funds",
+        )
+    ),
+)
+GENERAL_VERBS = stems("""make set change update put use give take get add switch turn move send pay modify edit keep
+    leave extend shorten increase reduce raise lower start stop open create find search order rename sign renew
+    return report ship deliver call bring try do go""")
+WEAK_NAME_WORDS = stems(
+    "set change update get make modify edit show check look do is new my up to of for a the"
+)
+# The fields that a question word asks about: by the words of their names, or by their type.
+FIELD_QUESTIONS: tuple[tuple[Phrases, frozenset[str], str], ...] = (
+    (Phrases("how long"), stems("day night week month hour minute duration length term"), ""),
+    (Phrases("how much"), AMOUNTS, "amount"),
+    (Phrases("when, when's, what time, what day, what date, which day"), stems("date time day"), "moment"),
+    (Phrases("where, where's"), stems("address location status city place"), ""),
+    (Phrases("who, who's"), stems("name doctor person recipient"), ""),
+)

@@ -1,0 +1,135 @@
+"""Enums, booleans, listed options, and None for what is to be removed."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from onrecord.language import english
+from onrecord.language.filling.sheet import DOUBTFUL, Offer, Sheet
+from onrecord.language.passage import words_of
+from onrecord.language.phrases import stem, stems
+from onrecord.language.slots import Slot, with_synonyms
+from onrecord.turn.moves import Described
+
+_POLARITY_REACH = 4
+
+
+def fill_choices(sheet: Sheet) -> None:
+    meanings: dict[range, dict[Slot, Any]] = {}
+    for slot in sheet.open_slots(["choice"]):
+        for span, value in _choices_said(sheet, slot):
+            meanings.setdefault(span, {})[slot] = value
+    offers = [Offer(span, meanings[span]) for span in sorted(meanings, key=lambda span: span.start)]
+    sheet.assign(offers)
+    sheet.labelled.update(slot for slot in sheet.filled if slot.kind == "choice")
+    for slot in sheet.open_slots(["boolean"]):
+        _fill_boolean(sheet, slot)
+
+
+def fill_cleared(sheet: Sheet) -> None:
+    """ "Remove the note" gives None, to a slot that takes it."""
+    passage = sheet.passage
+    for index, token in list(passage.free()):
+        for slot in sheet.lexicon.slots:
+            if token.stem in slot.cues and slot.kind != "boolean" and slot.accepts(None):
+                lead = passage.lead(index)
+                while lead and (passage.word(lead - 1) == "'s" or passage.tokens[lead - 1].cases):
+                    lead -= 1
+                if length := english.CLEARS.ending(passage.words, lead):
+                    sheet.put(slot, None, [*range(lead - length, lead), index])
+                    sheet.labelled.add(slot)
+
+
+def describe_options(sheet: Sheet) -> None:
+    """Only the engine has the live options, so it gets the words, and the act then always has a card."""
+    passage = sheet.passage
+    slots = [slot for slot in sheet.lexicon.slots if slot.listed and slot not in sheet.filled]
+    unplaced = [index for index, _ in passage.free() if not sheet.knows(index)]
+    if not slots or (sheet.earlier and not unplaced):
+        return
+    words = [index for index in range(len(passage)) if index not in passage.placed]
+    turn = next(
+        (at for at in words if passage.words[at] in english.REPLACES and unplaced and at > unplaced[0]), None
+    )
+    if sheet.earlier and turn is None:
+        # Words that fit no option make the engine ask again, so a value that is settled gets none by chance.
+        said = stems(passage.words)
+        slots = [s for s in slots if s is sheet.asked] or [s for s in slots if s.cues & said] or slots
+    for slot in slots:
+        # In "swap the lamp for the blue one", what follows "for" is the new thing.
+        divided = turn is not None and any(each.role == "to" for each in slots) and len(slots) > 1
+        own = [at for at in words if not divided or (at > (turn or 0)) == (slot.role == "to")]
+        if any(passage.tokens[at].is_content for at in own):
+            described = Described(" ".join(passage.quote(range(at, at + 1)) for at in own))
+            sheet.described[slot] = [described] if slot.argument.many and unplaced else described
+
+
+def _choices_said(sheet: Sheet, slot: Slot) -> Iterator[tuple[range, Any]]:
+    passage = sheet.passage
+    said = [stem(word) for word in passage.free_words()]
+    spellings, keywords = _spellings(slot)
+    whole = []
+    taken = 0
+    for start in range(len(said)):
+        for spelling, value in spellings if start >= taken else ():
+            span = range(start, start + len(spelling))
+            if tuple(said[start : span.stop]) == spelling and _is_meant(sheet, slot, span):
+                whole.append((span, value))
+                taken = span.stop
+                break
+    yield from whole
+    for index, word in enumerate(said) if not whole else ():
+        is_own = word in sheet.lexicon.naming or word in sheet.lexicon.nouns or word in slot.cues
+        if word in keywords and not is_own:
+            yield range(index, index + 1), keywords[word]
+
+
+def _is_meant(sheet: Sheet, slot: Slot, span: range) -> bool:
+    """A choice spelled like a small word ("a", "on", "other") needs its label beside it, or the last place."""
+    words = sheet.passage.words[span.start : span.stop]
+    if any(word not in english.FILLER and word not in english.WARY for word in words):
+        return True
+    return (sheet.pull(slot, span) > 0 and len(words[0]) > 1) or span.stop == sheet.passage.trimmed(
+        range(len(sheet.passage))
+    ).stop
+
+
+@lru_cache(maxsize=1024)
+def _spellings(slot: Slot) -> tuple[list[tuple[tuple[str, ...], Any]], dict[str, Any]]:
+    """Each choice's label as stems, the longest first; and the words that belong to one choice alone."""
+    spellings, owners = [], dict[str, list[Any]]()
+    for choice in slot.argument.choices:
+        value = slot.argument.adapter.validate_python([choice.value] if slot.argument.many else choice.value)
+        value = next(iter(value)) if slot.argument.many else value
+        words = words_of(choice.label)
+        spellings.append((tuple(map(stem, words)), value))
+        for word in with_synonyms(
+            stems(w for w in words if w not in english.FILLER and w not in english.WARY)
+        ):
+            owners.setdefault(word, []).append(value)
+    keywords = {word: values[0] for word, values in owners.items() if len(values) == 1 and len(word) > 1}
+    return sorted((each for each in spellings if each[0]), key=lambda each: -len(each[0])), keywords
+
+
+def _fill_boolean(sheet: Sheet, slot: Slot) -> None:
+    passage, lexicon = sheet.passage, sheet.lexicon
+    named = [index for index, token in passage.free() if token.stem in slot.cues]
+    is_the_subject = len(lexicon.slots) == 1 or slot.cues <= english.SWITCH_NAMES
+    if not named and not is_the_subject:
+        return
+    near = range(len(passage)) if is_the_subject else range(max(0, named[0] - _POLARITY_REACH), named[-1] + 2)
+    free = [index for index, _ in passage.free() if index in near]
+    off = [at for at in free if passage.words[at] in english.TURNS_OFF]
+    # The "on" of "the insurance on R-41" only says where.
+    on = [at for at in free if passage.words[at] in english.TURNS_ON and not _places_a_case(sheet, at)]
+    verbs = [at for at in free if passage.words[at] in english.SWITCH_VERBS]
+    if off or on or (named and not lexicon.runs_unseen and not is_the_subject):
+        sheet.put(slot, DOUBTFUL if len(off) > 1 else not off, [*off, *on, *verbs, *named])
+        sheet.labelled.update([slot] if named else ())
+
+
+def _places_a_case(sheet: Sheet, index: int) -> bool:
+    passage = sheet.passage
+    if passage.words[index] != "on" or passage.word(index - 1) in english.SWITCH_VERBS:
+        return False
+    return index + 1 in sheet.target_words or passage.word(index + 1) in english.OWNED

@@ -1,0 +1,101 @@
+"""Numbers, money and lengths of time. A number that counts something else, or is only a step, is no value."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from decimal import Decimal
+from typing import Any
+
+from onrecord.language import english
+from onrecord.language.filling.sheet import DOUBTFUL, Sheet
+from onrecord.language.phrases import stems
+from onrecord.language.slots import Slot
+from onrecord.text.money import Money
+from onrecord.text.values import Found
+
+
+def fill_quantities(sheet: Sheet) -> None:
+    sheet.offer_values(("number", "money"), _quantity)
+
+
+def _quantity(sheet: Sheet, index: int, found: Found[Any]) -> Iterator[tuple[Slot, Any]]:
+    passage = sheet.passage
+    if index in passage.placed:
+        return
+    unit = passage.tokens[index + 1].stem if index + 1 < len(passage) else ""
+    for slot in sheet.open_slots(["number", "duration"]):
+        number = _in_unit(slot, found.value, unit) if isinstance(found.value, Decimal) else found.value
+        if number is not found.value:
+            passage.place([index + 1])
+        elif (
+            slot.kind == "duration"
+            or _counts_something_else(sheet, slot, index + 1)
+            or (
+                found.kind == "money"
+                and not slot.is_amount
+                and slot.cues & {*english.SECONDS_IN, *english.PEOPLE}
+            )
+        ):
+            continue
+        yield slot, DOUBTFUL if found.doubt or _is_unsafe(sheet, slot, index) else _typed(slot, number)
+
+
+def _in_unit(slot: Slot, number: Decimal, unit: str) -> Decimal | timedelta:
+    """Two weeks are 14 to a slot of days. The number itself comes back when there is nothing to convert."""
+    if unit not in english.SECONDS_IN or unit in slot.cues or abs(number) > 10**6:
+        return number
+    seconds = number * english.SECONDS_IN[unit]
+    if slot.kind == "duration":
+        return timedelta(seconds=float(seconds))
+    own = next((english.SECONDS_IN[cue] for cue in slot.cues if cue in english.SECONDS_IN), None)
+    # A stay of three days is not three nights.
+    return seconds / own if own and own != english.SECONDS_IN[unit] else number
+
+
+def _counts_something_else(sheet: Sheet, slot: Slot, after: int) -> bool:
+    if after >= len(sheet.passage) or after in sheet.passage.placed:
+        return False
+    token = sheet.passage.tokens[after]
+    if token.stem in slot.cues or not token.is_content:
+        return False
+    if token.stem in english.SECONDS_IN or token.stem in english.UNITS or token.stem in english.PEOPLE:
+        return slot.is_amount or token.stem not in sheet.lexicon.known
+    return slot.is_amount and token.word.endswith("s") and not sheet.knows(after)
+
+
+def _is_unsafe(sheet: Sheet, slot: Slot, index: int) -> bool:
+    """A range or a bound is no value. "By 2" is not "to 2", so the words must be of the operation's kind."""
+    passage = sheet.passage
+    before, after = passage.word(index - 1), passage.words[index + 1 : index + 3]
+    if before in english.INEXACT or after[:1] == ["or"]:
+        return True
+    step = [
+        at for at in range(index + 1, index + 1 + len(after)) if passage.words[at] in english.RELATIVE_AFTER
+    ]
+    step += [index - 1] * (before in english.RELATIVE_BEFORE)
+    passage.place(step)
+    operation = sheet.lexicon.signature.operation
+    named = stems(f"{operation.name.replace('_', ' ')} {slot.argument.label}") & english.RELATIVE_NAMES
+    if named:
+        return (
+            before == "to"
+            and not slot.role
+            and "by" in {*operation.summary.split(), *sheet.lexicon.exemplified, *named}
+        )
+    return bool(step) and (bool(sheet.earlier) or not slot.is_amount or _sets_a_field(sheet, slot))
+
+
+def _sets_a_field(sheet: Sheet, slot: Slot) -> bool:
+    workflow = sheet.lexicon.signature.operation.workflow
+    return workflow is not None and slot.argument.name in workflow.record.model_fields
+
+
+def _typed(slot: Slot, number: Decimal | Money | timedelta) -> Any:
+    if not isinstance(number, Decimal):
+        return number
+    if slot.argument.choices:
+        return next((c.value for c in slot.argument.choices if Decimal(c.value) == number), number)
+    if slot.argument.type is str:
+        return str(number)
+    if slot.argument.type is int and number == number.to_integral_value() and number.adjusted() < 30:
+        return int(number)
+    return float(number) if slot.argument.type is float else number

@@ -1,0 +1,70 @@
+"""What a user rules out or puts off: "don't cancel it", "not R-52", "only if it's free"."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from onrecord.language import english
+from onrecord.language.agenda import Request
+from onrecord.language.chooser import Chooser
+from onrecord.language.clauses import Clause
+from onrecord.language.filling import Attempt
+from onrecord.language.mentions import named_cases
+from onrecord.language.moods import opening
+from onrecord.language.passage import Passage
+from onrecord.turn.moves import Condition, Move, Unclear, Withdrawal
+
+
+def condition_in(found: Attempt, clause: Clause) -> Passage | None:
+    """The condition that a request carries, from its cue to the end of the clause."""
+    if found.lexicon.reads_only or clause.mood in ("question", "enquiry", "story"):
+        return None
+    passage = found.passage
+    for index in found.left_over:
+        puts_off = clause.mood != "statement" and english.DELAYS.at(passage.words, index)
+        if puts_off or (
+            english.CONDITIONS.at(passage.words, index)
+            and (clause.mood != "statement" or passage.words[index] != "yet")
+        ):
+            return passage.part(range(index - (passage.word(index - 1) == "not"), len(passage)))
+    return None
+
+
+def read_prohibition(
+    clause: Clause, requests: Sequence[Request], chooser: Chooser, *, is_last: bool
+) -> Move | Literal["request", "superseded", "background"]:
+    scene, words = chooser.scene, clause.passage.words
+    mood, length = opening(words)
+    length *= mood is not None
+    rest = clause.passage.part(range(length, len(words)))
+    is_pending = bool(requests or scene.waiting)
+    cases = [each.target for each in named_cases(rest, scene) if isinstance(each.target, str)]
+    target = cases[0] if cases else None
+    fresh = (
+        chooser.choose(rest)
+        if any(token.is_content and token.kind == "word" for token in rest.tokens)
+        else []
+    )
+    operation = fresh[0].lexicon.name if fresh and fresh[0].is_hinted else None
+    is_a_story = words[0] in english.SUBJECTS and not (
+        fresh and fresh[0].is_named and not fresh[0].lexicon.reads_only
+    )
+    if is_a_story and not (is_pending and all(not t.is_content or t.cases for t in rest.tokens)):
+        # "I don't want this order any more" forbids nothing that we could do.
+        return "background"
+    if english.CONDITIONS.find(rest.words) or english.DELAYS.find(rest.words):
+        return Condition(clause.text, target, operation)
+    if operation:
+        is_taught = "prohibition" in fresh[0].lexicon.moods and not fresh[0].is_named
+        return "request" if is_taught and not is_pending else Withdrawal(operation, target)
+    said = [token.found.value for token in rest.tokens if token.found]
+    if target or said:
+        takes_back = any(
+            each.case_name == target if target else any(v in said for v in each.attempt.filled.values())
+            for each in requests
+        )
+        if not takes_back and (not is_last or (requests and (said or requests[-1].case_name))):
+            return "superseded"
+        return Withdrawal(target=target)
+    if is_pending and not any(token.is_content for token in rest.tokens):
+        return Withdrawal()
+    return Condition(clause.text) if is_pending else "background" if not is_last else Unclear(clause.text)

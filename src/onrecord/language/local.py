@@ -1,0 +1,54 @@
+"""The interpreter that needs no language model and no key."""
+
+import asyncio
+import os
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from onrecord.language.scene import Reading, Scene
+from onrecord.language.vocabulary import vocabulary_of
+from onrecord.records.registry import Registry
+
+if TYPE_CHECKING:
+    from onrecord.language.router import Router
+
+# A longer message can take tens of milliseconds, which other conversations should not wait for.
+_LONGEST_READ_ON_THE_LOOP = 200
+
+
+class LocalInterpreter:
+    """`encoder` is a folder with an ONNX sentence encoder. Without it, or ONRECORD_ENCODER, the model hub's is used."""
+
+    def __init__(self, encoder: str | Path | None = None) -> None:
+        folder = encoder or os.environ.get("ONRECORD_ENCODER")
+        self._folder = Path(folder).expanduser().resolve() if folder else None
+        self._routers: WeakKeyDictionary[Registry, Router] = WeakKeyDictionary()
+        self._fitting = threading.Lock()
+
+    async def prepare(self, registry: Registry) -> None:
+        """Load the encoder and learn the app now, so that the first message does not wait for it."""
+        if registry not in self._routers:
+            await asyncio.to_thread(self._fit, registry)
+
+    async def read(self, text: str, scene: Scene) -> Reading:
+        await self.prepare(scene.registry)
+        if len(text) > _LONGEST_READ_ON_THE_LOOP:
+            return await asyncio.to_thread(self._read, text, scene)
+        return self._read(text, scene)
+
+    def _fit(self, registry: Registry) -> None:
+        from onrecord.language.encoder import open_encoder
+        from onrecord.language.router import Router
+
+        with self._fitting:
+            if registry not in self._routers:
+                self._routers[registry] = Router(
+                    open_encoder(self._folder), vocabulary_of(registry).sentences()
+                )
+
+    def _read(self, text: str, scene: Scene) -> Reading:
+        from onrecord.language.reader import Reader
+
+        return Reading(Reader(text, scene, self._routers[scene.registry]).read())

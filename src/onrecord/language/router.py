@@ -1,0 +1,78 @@
+"""Which operation a sentence is about: a kernel ridge head on the encoder, fitted to the app's own sentences.
+
+Ridge regression has a closed form, and so does its leave-one-out prediction. One matrix inverse therefore
+gives both the head and an honest rehearsal, from which the app gets its own thresholds.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from onrecord.language.encoder import Encoder, Vectors
+
+SHARPNESS, RIDGE = 2.5, 0.25
+# In rehearsal: the share of sentences that may go straight to a wrong operation, need a choice, or be lost.
+MAY_GO_WRONG, MAY_NEED_A_CHOICE, MAY_BE_LOST = 0.02, 0.235, 0.04
+FEWEST_TO_REHEARSE = 200
+LEAST_MARGIN = 0.13
+LOWEST_FLOOR, HIGHEST_FLOOR = 0.33, 0.38
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """By operation: `scores` rank them, and `closeness` is the cosine to the middle of its sentences."""
+
+    scores: Mapping[str, float]
+    closeness: Mapping[str, float]
+
+
+class Router:
+    """A lead under `margin` is a near tie, and a closeness under `floor` is out of scope."""
+
+    def __init__(self, encoder: Encoder, sentences: Mapping[str, Sequence[str]]) -> None:
+        self._encoder = encoder
+        self._names = list(sentences)
+        self.margin, self.floor = LEAST_MARGIN, HIGHEST_FLOOR
+        if not sentences:
+            return
+        labels = np.repeat(np.arange(len(sentences)), [len(each) for each in sentences.values()])
+        wanted = np.eye(len(sentences), dtype=np.float32)[labels]
+        self._known = encoder.encode([sentence for each in sentences.values() for sentence in each])
+        inverse = np.linalg.inv(self._kernel(self._known) + RIDGE * np.eye(len(labels), dtype=np.float32))
+        self._weights = inverse @ wanted
+        sums = wanted.T @ self._known
+        self._middles = _unit(sums)
+        if len(labels) >= FEWEST_TO_REHEARSE and len(sentences) > 1:
+            self.margin = _margin(wanted - self._weights / np.diag(inverse)[:, None], labels)
+            to_the_others = (_unit(sums[labels] - self._known) * self._known).sum(axis=1)
+            self.floor = float(np.clip(np.quantile(to_the_others, MAY_BE_LOST), LOWEST_FLOOR, HIGHEST_FLOOR))
+
+    def route(self, sentence: str) -> Route:
+        if not self._names:
+            return Route({}, {})
+        [vector] = self._encoder.encode([sentence])
+        scores, closeness = self._kernel(vector) @ self._weights, self._middles @ vector
+        return Route(*(dict(zip(self._names, each.tolist(), strict=True)) for each in (scores, closeness)))
+
+    def likeness(self, sentence: str, others: Sequence[str]) -> list[float]:
+        """The cosine of the sentence to each of the others."""
+        vectors = self._encoder.encode([sentence, *others])
+        return [float(cosine) for cosine in vectors[1:] @ vectors[0]]
+
+    def _kernel(self, vectors: Vectors) -> Vectors:
+        return np.asarray(np.exp(SHARPNESS * (vectors @ self._known.T - 1)), np.float32)
+
+
+def _unit(vectors: Vectors) -> Vectors:
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6), np.float32)
+
+
+def _margin(held_out: Vectors, labels: np.ndarray) -> float:
+    """The smallest lead that keeps wrong routes rare, unless that would put a choice to too many."""
+    ranked = np.sort(held_out, axis=1)
+    leads = ranked[:, -1] - ranked[:, -2]
+    wrong_leads = np.sort(leads[held_out.argmax(axis=1) != labels])[::-1]
+    allowed = int(MAY_GO_WRONG * len(labels))
+    safe = float(wrong_leads[allowed]) if allowed < len(wrong_leads) else 0
+    return max(LEAST_MARGIN, min(safe, float(np.quantile(leads, MAY_NEED_A_CHOICE))))

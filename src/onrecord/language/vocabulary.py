@@ -1,0 +1,136 @@
+"""The words that an app has taught us, by naming and describing its workflows and operations."""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+from onrecord.language import english
+from onrecord.language.moods import Mood, mood_of
+from onrecord.language.passage import read_passage, words_of
+from onrecord.language.phrases import stem, stems
+from onrecord.language.slots import Slot, slots_of, with_synonyms
+from onrecord.records.registry import Registry, Signature
+from onrecord.text.names import humanize
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Lexicon:
+    """One operation's words, as stems.
+
+    `naming` are those that ask for it by name, `telling` those that hint at it, and `known` all that are no
+    surprise beside it. `defined` leaves out the examples, whose words may be values. `exemplified` has its examples' words as they are written.
+    """
+
+    signature: Signature
+    slots: tuple[Slot, ...]
+    nouns: frozenset[str]
+    naming: frozenset[str]
+    telling: frozenset[str]
+    known: frozenset[str]
+    defined: frozenset[str]
+    exemplified: frozenset[str]
+    moods: frozenset[Mood]
+
+    @property
+    def name(self) -> str:
+        return self.signature.name
+
+    @property
+    def reads_only(self) -> bool:
+        return not self.signature.operation.changes
+
+    @property
+    def is_well_taught(self) -> bool:
+        """With this many examples, the router knows the operation better than its words do."""
+        return len(self.signature.operation.examples) >= 8
+
+    @property
+    def runs_unseen(self) -> bool:
+        """Whether it may change something with no card, so that nobody would catch a wrong reading."""
+        confirm = self.signature.operation.confirm
+        return not self.reads_only and (confirm is False or callable(confirm))
+
+
+class Vocabulary:
+    def __init__(self, registry: Registry) -> None:
+        self.nouns: dict[str, frozenset[str]] = {}
+        for name, workflow in registry.workflows.items():
+            label = workflow.label.partition("{")[0] if isinstance(workflow.label, str) else ""
+            words = words_of(f"{workflow.noun} {humanize(workflow.record.__name__)} {label}")
+            self.nouns[name] = stems(word for word in words if word not in english.FILLER)
+        own = frozenset[str]().union(*self.nouns.values())
+        for name, nouns in self.nouns.items():
+            self.nouns[name] = nouns.union(*(line - own for line in english.SAME_THING if line & nouns))
+        self.all_nouns = own.union(*self.nouns.values())
+        openers = (words_of(each)[:1] for s in registry.signatures.values() for each in _definition(s)[:2])
+        self.verbs = english.GENERAL_VERBS.union(*english.SAME_ACTION, *map(stems, openers))
+        self.operations = {name: self._lexicon(each) for name, each in registry.signatures.items()}
+        self.examples = {
+            tuple(words_of(each)) for s in registry.signatures.values() for each in s.operation.examples
+        }
+        counted = (slot for each in self.operations.values() for slot in each.slots if slot.kind == "number")
+        self.units = english.UNITS.union(english.SECONDS_IN, *(slot.cues for slot in counted))
+
+    def sentences(self) -> dict[str, list[str]]:
+        """What the router learns from. An id says nothing about the operation, so it gives way to its noun."""
+        return {
+            name: [
+                without_ids(sentence, lexicon.signature.workflow.noun if lexicon.signature.workflow else "")
+                for sentence in _definition(lexicon.signature)
+            ]
+            for name, lexicon in self.operations.items()
+        }
+
+    def _lexicon(self, signature: Signature) -> Lexicon:
+        operation, slots = signature.operation, tuple(slots_of(signature))
+        workflows = [target.workflow for target in signature.targets] + [signature.workflow]
+        nouns = frozenset[str]().union(*(self.nouns[each.name] for each in workflows if each))
+        named = stems(humanize(operation.name)) - english.WEAK_NAME_WORDS
+        defined = [word for sentence in _definition(signature) for word in words_of(sentence)]
+        labels = [each.label for each in (*signature.arguments.values(), *signature.targets)]
+        content = stems(
+            word
+            for word in (*defined, *words_of(" ".join(labels)))
+            if word.isalpha() and word not in english.FILLER and word not in english.WARY
+        ).union(*(slot.cues for slot in slots))
+        telling = with_synonyms(content - english.WEAK_NAME_WORDS) - (set() if operation.creates else nouns)
+        naming = named if operation.creates or not named - nouns else named - nouns
+        return Lexicon(
+            signature,
+            slots,
+            nouns=nouns,
+            naming=with_synonyms(naming),
+            telling=telling,
+            known=with_synonyms(content | stems(humanize(operation.name))) | nouns,
+            defined=with_synonyms(
+                stems(words_of(" ".join([*_definition(signature)[:1], operation.summary, *labels])))
+            )
+            | nouns
+            | self.verbs,
+            exemplified=frozenset(word for example in operation.examples for word in words_of(example)),
+            moods=frozenset(mood_of(read_passage(each), self.verbs) for each in operation.examples),
+        )
+
+
+_vocabularies: WeakKeyDictionary[Registry, Vocabulary] = WeakKeyDictionary()
+
+
+def vocabulary_of(registry: Registry) -> Vocabulary:
+    if registry not in _vocabularies:
+        _vocabularies[registry] = Vocabulary(registry)
+    return _vocabularies[registry]
+
+
+def without_ids(sentence: str, noun: str) -> str:
+    passage = read_passage(sentence)
+    for index, token in reversed(list(enumerate(passage.tokens))):
+        if token.kind == "code" and noun and not token.word[0].isdigit():
+            named = stem(passage.word(index - 1)) == stem(noun.rpartition(" ")[2])
+            sentence = f"{sentence[: token.start]}{'' if named else f'my {noun}'}{sentence[token.end :]}"
+    return sentence
+
+
+def _definition(signature: Signature) -> list[str]:
+    operation = signature.operation
+    name = humanize(operation.name)
+    summary = [] if words_of(operation.summary) == words_of(name) else [operation.summary]
+    return [name, *summary, *operation.examples]

@@ -1,0 +1,76 @@
+"""Judgements on a message as a whole, where its meaning says more than any of its clauses."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from onrecord.language import english
+from onrecord.language.answers import may_be_a_value, open_thread
+from onrecord.language.chooser import Chooser
+from onrecord.language.clauses import Clause
+from onrecord.language.passage import Passage
+from onrecord.language.router import Router
+from onrecord.language.steering import steering_move
+from onrecord.turn.moves import Click, Remark
+
+LIKE_A_COMPLAINT = 0.45
+LIKE_AN_OPTION, OPTION_LEAD = 0.4, 0.15
+
+
+def as_one_request(message: Passage, clauses: Sequence[Clause], chooser: Chooser) -> Clause | None:
+    """A story that leads up to one request with no values: "I paid on Monday and nothing came. Why?"."""
+    scene = chooser.scene
+    steers = (steering_move(each, scene, is_pending=True) for each in clauses)
+    if len(clauses) < 2 or scene.waiting or any(move and not isinstance(move, Remark) for move in steers):
+        return None
+    if any(token.cases or token.kind == "code" for token in message.tokens) and scene.registry.workflows:
+        return None
+    whole = clauses[0].through(clauses[-1], message)
+    fresh = chooser.choose(whole.passage)
+    if not fresh or fresh[0].lexicon.slots or fresh[0].targets or fresh[0].lexicon.runs_unseen:
+        return None
+    lexicon = fresh[0].lexicon
+    takes_questions = lexicon.reads_only or "question" in lexicon.moods
+    for clause in clauses:
+        if clause.mood == "statement" or english.APPEALS.covers(clause.words):
+            continue
+        if not lexicon.is_well_taught or (clause.mood in ("question", "supposition") and not takes_questions):
+            return None
+        if not lexicon.reads_only and (
+            clause.mood == "prohibition"
+            or (
+                english.CONDITIONS.find(clause.words)
+                and not any(each.mood in ("question", "enquiry") for each in clauses)
+            )
+        ):
+            return None
+        own = chooser.choose(clause.passage) if clause.adds and clause.mood != "fragment" else []
+        if len(own) == 1 and own[0].lexicon is not lexicon and own[0].is_named:
+            return None
+    return replace(whole, mood="story")
+
+
+def is_a_complaint(message: Passage, router: Router) -> bool:
+    """Grumbling at us has endless forms, but it nearly always speaks of "you", "me" or "this"."""
+    if not any(word in english.SPEAKERS or word in english.BACK_REFERENCES for word in message.words):
+        return False
+    return max(router.likeness(message.text, english.NON_ANSWERS)) >= LIKE_A_COMPLAINT
+
+
+def choice_by_meaning(message: Passage, chooser: Chooser) -> Click | None:
+    """ "I don't need it any more" picks "no longer needed", where a confirmation will still show it."""
+    scene = chooser.scene
+    thread = open_thread(scene)
+    card = next((each.card for each in scene.asked if each.card and each.card.kind == "single_select"), None)
+    if (
+        not card
+        or not thread
+        or thread[0].runs_unseen
+        or not may_be_a_value(message, scene)
+        or len(card.options) < 2
+    ):
+        return None
+    likeness = chooser.router.likeness(message.text, [option.label for option in card.options])
+    best, second = sorted(likeness, reverse=True)[:2]
+    if best < LIKE_AN_OPTION or best - second < OPTION_LEAD or message.words[0] == "not":
+        return None
+    return Click(card.id, card.options[likeness.index(best)].id)

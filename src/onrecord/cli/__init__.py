@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from onrecord.cli.chat import chat
 from onrecord.cli.complaints import complain
 from onrecord.cli.graph import graph
 from onrecord.cli.test import test
@@ -15,7 +16,7 @@ from onrecord.errors import OnRecordError
 
 # Plain help and plain tracebacks: both start faster, and a traceback's locals may hold customers' data.
 commands = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (test, graph):
+for command in (chat, test, graph):
     commands.command()(command)
 
 

@@ -3,14 +3,12 @@
 import importlib
 import importlib.util
 import sys
-import sysconfig
-import traceback
 from contextlib import redirect_stdout
 from pathlib import Path
 from types import ModuleType
 
-import onrecord
-from onrecord.errors import InvalidInput, OnRecordError
+from onrecord.cli.complaints import describe
+from onrecord.errors import InvalidInput
 from onrecord.runtime.app import App
 
 DEFAULT_ATTRIBUTE = "app"
@@ -38,21 +36,6 @@ def load_app(spec: str) -> App:
             ) from error
         raise InvalidInput(f"{source} does not import: {describe(error)}") from error
     return _app_in(module, source, attribute)
-
-
-def describe(error: BaseException) -> str:
-    """The error, and the last line of the user's own code that led to it."""
-    if isinstance(error, SyntaxError) and error.filename:
-        return f"SyntaxError: {error.msg} ({_short(error.filename)}, line {error.lineno})"
-    cause = str(error) if isinstance(error, OnRecordError) else f"{type(error).__name__}: {error}"
-    libraries = (
-        "<",
-        str(Path(onrecord.__file__).parent),
-        *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
-    )
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if not frame.filename.startswith(libraries)] or frames
-    return f"{cause} ({_short(own[-1].filename)}, line {own[-1].lineno})" if own else cause
 
 
 def _split(spec: str) -> tuple[str, str]:
@@ -90,8 +73,3 @@ def _app_in(module: ModuleType, source: str, attribute: str) -> App:
     if hasattr(module, attribute):
         raise InvalidInput(f"{source}:{attribute} is a {type(app).__name__}, not an App. {mend}")
     raise InvalidInput(f"{source} has no App named {attribute!r}. {mend}")
-
-
-def _short(filename: str) -> str:
-    path = Path(filename)
-    return str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else filename

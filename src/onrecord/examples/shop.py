@@ -1,19 +1,21 @@
 """A small shop: refunds, cancellations, address changes and order status."""
 
 from decimal import Decimal
+from hashlib import blake2b
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from onrecord import App, Context, Currency, Refuse, UnknownCase, Workflow
+from onrecord import App, Context, Currency, Money, Refuse, UnknownCase, Workflow
 
 Dollars = Annotated[Decimal, Currency("USD")]
+Status = Literal["being packed", "on its way", "delivered", "cancelled"]
 
 
 class Order(BaseModel):
     number: str
     item: str
-    status: Literal["being packed", "on its way", "delivered", "cancelled"]
+    status: Status
     address: str
     paid: Dollars = Field(title="amount paid")
     refunded: Dollars = Field(default=Decimal(0), title="amount refunded")
@@ -38,7 +40,7 @@ def refund(order: Order, amount: Annotated[Dollars, Field(gt=0, decimal_places=2
     if not left:
         raise Refuse("nothing_left", "It has been refunded in full.")
     if amount > left:
-        raise Refuse("too_much", f"At most ${left:.2f} can be refunded.", instead={"amount": left})
+        raise Refuse("too_much", f"At most {Money(left, 'USD')} can be refunded.", instead={"amount": left})
     order.refunded += amount
 
 
@@ -57,7 +59,7 @@ def cancel(order: Order, ctx: Context) -> None:
         return
     _require_unsent(order)
     if order.paid > order.refunded:
-        ctx.disclose(f"You get ${order.paid - order.refunded:.2f} back.")
+        ctx.disclose("You get {rest} back.", rest=Money(order.paid - order.refunded, "USD"))
     order.status, order.refunded = "cancelled", order.paid
 
 
@@ -92,7 +94,8 @@ def _require_unsent(order: Order) -> None:
         raise Refuse("too_late", f"It is {order.status} already.")
 
 
-app = App([orders], db="sqlite:///onrecord-shop.db")
+# In memory, so that every demo starts afresh. A real app names a file, or leaves the default.
+app = App([orders], db="sqlite://")
 
 
 @app.tool(
@@ -104,15 +107,27 @@ def order_status(order: Order) -> str:
     return f"Order {order.number} ({order.item}) is {order.status}.{destination}"
 
 
-async def stock(user: str) -> None:
-    """Give the user three orders, unless the shop has them already."""
-    address = "12 Harbour Road, Portland"
-    for order in (
-        Order(number="A-17", item="blue kettle", status="delivered", address=address, paid=Decimal(60)),
-        Order(number="A-18", item="desk lamp", status="being packed", address=address, paid=Decimal("34.50")),
-        Order(number="A-19", item="headphones", status="on its way", address=address, paid=Decimal(129)),
-    ):
+async def stock(user: str) -> list[Order]:
+    """The user's three orders as they stand, put in the shop first if they are not there yet."""
+    goods: tuple[tuple[str, Status, str], ...] = (
+        ("blue kettle", "delivered", "60.00"),
+        ("desk lamp", "being packed", "34.50"),
+        ("headphones", "on its way", "129.00"),
+    )
+    address, stocked = "12 Harbour Road, Portland", []
+    for number, (item, status, paid) in zip(_order_numbers(user), goods, strict=True):
         try:
-            await app.get(orders, order.number)
+            order = await app.get(orders, number)
         except UnknownCase:
-            await app.put(orders, order.number, order, owner=user)
+            order = Order(number=number, item=item, status=status, address=address, paid=Decimal(paid))
+            await app.put(orders, number, order, owner=user)
+        stocked.append(order)
+    return stocked
+
+
+def _order_numbers(user: str) -> list[str]:
+    """Ada has A-17 to A-19. Anyone else's follow from their name, so each run finds them again."""
+    if user == "ada":
+        return ["A-17", "A-18", "A-19"]
+    letter, digits = divmod(int.from_bytes(blake2b(user.encode(), digest_size=8).digest()), 9000)
+    return [f"{'BCDEFGHJKMNPQRSTVWXZ'[letter % 20]}-{1000 + digits}{last}" for last in (1, 2, 3)]

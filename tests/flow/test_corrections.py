@@ -1,6 +1,20 @@
 import pytest
 
-from onrecord.flow import Flow, Moves, Reset, Stack, Stage, Step, called_ok, eq, is_true
+from onrecord.flow import (
+    Commit,
+    Expr,
+    Flow,
+    Moves,
+    Reset,
+    Stack,
+    Stage,
+    Step,
+    called_ok,
+    done,
+    eq,
+    is_true,
+    value_of,
+)
 from tests.flow.hire import at_pay, at_pick, code, digress, settled
 
 
@@ -48,6 +62,21 @@ def test_a_correction_inside_a_digression_reaches_the_main_flow():
     digress(stack, "help")
     stack.write({"bike": "Tandem"})
     assert code(stack, "charge") == "not_yet"
+
+
+@pytest.mark.parametrize("guard", [done("confirm"), is_true("ready")], ids=["a step", "a computed key"])
+def test_a_yes_that_a_commit_reads_at_one_remove_is_withdrawn_too(guard):
+    stages = [
+        Stage("pick", collect="bike", next="confirm"),
+        Stage("confirm", done=is_true("agreed"), next="pay"),
+        Stage("pay", commit=Commit("charge", guard), done=called_ok("charge")),
+    ]
+    ready = Expr("all", value_of("agreed"), value_of("price") > 0)
+    stack = settled(Flow("f", stages, computed={"ready": ready}), bike="A", price=9, agreed=True)
+    assert stack.admits("charge")
+    stack.write({"bike": "B"})
+    stack.settle()
+    assert (code(stack, "charge"), stack.active, stack.get("price")) == ("not_yet", ("confirm",), 9)
 
 
 def test_the_flag_lasts_until_the_next_turn_ends():

@@ -74,6 +74,11 @@ def test_a_wrong_definition_is_refused_when_it_is_made(definition, message):
         Flow("bad", **definition)
 
 
+def test_a_key_where_a_guard_belongs_is_explained():
+    with pytest.raises(DefinitionError, match="takes a guard, not 'id_ok'"):
+        Stage("who", done="id_ok")
+
+
 def test_an_app_tells_a_flow_its_tools_without_changing_it():
     bound = HIRE.with_tools(["check_id", "charge", "faq", "hours", "wipe"], read_only=["hours"])
     assert (bound.read_only, HIRE.tools) == (("hours",), None)

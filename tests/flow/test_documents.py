@@ -9,6 +9,7 @@ from onrecord.flow import (
     Enter,
     Flow,
     InvalidFlow,
+    Repair,
     Stack,
     Stage,
     Step,
@@ -85,6 +86,9 @@ def test_a_wrong_document_is_refused_with_the_place_and_the_mend(document, messa
         ("a.json", '{"steps": [\n}', "line 2, column 1"),
         ("a.json", '{"steps": [], "x": NaN}', "x: JSON has no such float"),
         ("a.yaml", "steps: !!python/object/apply:print [1]", "line 1"),
+        ("a.json", '{"steps": ["\\ud800"]}', "steps[0]: This text holds half of a character"),
+        ("a.json", '{"steps": [], "a\\nb": 1}', "a\\nb: Unknown key"),
+        ("a.yaml", "steps: !!bool maybe", "not valid YAML"),
         ("a.yaml", "", "Expected an object"),
         ("a.yaml", "steps: &loop [*loop]", "levels deep"),
         pytest.param("a.yaml", BOMB, "counting each use of an alias", id="aliases"),
@@ -132,6 +136,13 @@ def test_what_is_ignored_gives_a_warning_unless_it_is_a_hosting_setting():
         ("conversation",),
     ]
     assert document.flow.slots == ("fare",)
+
+
+def test_a_count_may_be_written_with_a_point():
+    flow = parse_flow(
+        {"name": "c", "stages": [END | {"repair": {"reprompt_after": 3.0, "escalate_after": None}}]}
+    )
+    assert flow.repair_policies == {"end": Repair(reprompt_after=3)}
 
 
 def test_loading_a_flow_warns_of_a_stray_key():

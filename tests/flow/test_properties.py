@@ -116,7 +116,9 @@ def test_f30_saving_and_loading_after_every_event_changes_nothing(flow, again, r
 @thorough
 @given(flows, events)
 def test_no_order_of_events_gets_a_tool_past_once_or_never_until(flow, run):
-    stack, calls = Stack(flow), Counter()
+    # Ambient and confirmed from the start, so that only the two constraints stand in its way.
+    stack = Stack(flow.with_ambient("charge"), values={"id_ok": True, "agreed": True})
+    calls = Counter()
     for event in run:
         play(stack, event)
         calls[event[0]] += event[1:] == ("charge",)

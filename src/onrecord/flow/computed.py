@@ -81,12 +81,13 @@ class Expr:
         except ArithmeticError:
             return None
 
-    def reads(self) -> Iterator[str]:
+    def reads(self, *, negated: bool = True) -> Iterator[str]:
+        """The keys that it reads. `negated=False` leaves out whatever stands under a `not`."""
         if self.op in ("key", "count_true"):
             yield from self.operands
-        elif self.op != "const":
+        elif self.op != "const" and (negated or self.op != "not"):
             for operand in self.operands:
-                yield from operand.reads()
+                yield from operand.reads(negated=negated)
 
     def __add__(self, other: "Expr | float") -> "Expr":
         return Expr("add", self, other)

@@ -35,16 +35,30 @@ def withdraw(position: Position, plan: Plan, tools: Iterable[str], *, doubted: s
             kept.update(
                 key for guard in layer.plan.leaving_guards(layer.plan.steps[step]) for key in guard.keys
             )
+    kept |= position.flow.inputs_of(kept)
     for tool in tools:
         position.note("withdrawn", tool)
         position.values.pop(confirmed_key(tool), None)
-        for guard in plan.never_until.get(tool, ()):
-            for atom in guard.atoms(negated=False):
-                for key in map(decision_key, atom.questions):
-                    position.values.pop(key, None)
-                for key in atom.keys:
-                    if key not in kept and not is_engine_key(key):
-                        remove(position, key)
+        for key in _consent(position, plan, tool):
+            if key.startswith("decision:") or not (key in kept or is_engine_key(key)):
+                remove(position, key)
+
+
+def _consent(position: Position, plan: Plan, tool: str) -> set[str]:
+    """The keys and answers that the tool's guards ask for, directly or at one remove."""
+    direct = [atom for guard in plan.never_until.get(tool, ()) for atom in guard.atoms(negated=False)]
+    # A yes may also stand behind a step that is open again, or behind a computed key, and come back from there.
+    layer = position.open_layer(plan.name)
+    awaited = {step for atom in direct for step in atom.steps} - (layer.marking.done if layer else set())
+    finishing = (plan.steps[step].done for step in awaited)
+    atoms = direct + [atom for guard in finishing if guard is not None for atom in guard.atoms(negated=False)]
+    behind = {key for atom in atoms for key in atom.keys}
+    behind |= position.flow.inputs_of(behind, negated=False)
+    return {
+        *(key for atom in direct for key in atom.keys),
+        *(key for key in behind if position.values.get(key) is True),
+        *(decision_key(question) for atom in atoms for question in atom.questions),
+    }
 
 
 def remove(position: Position, key: str) -> None:

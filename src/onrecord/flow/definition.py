@@ -4,12 +4,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from graphlib import TopologicalSorter
+from itertools import islice
 from typing import Any, Self, TypeVar
 
 from onrecord.flow.checks import find_faults, find_warnings
 from onrecord.flow.computed import Expr
 from onrecord.flow.declarations import KeyType, Question, StateKey
-from onrecord.flow.faults import Fault, InvalidFlow, suggest
+from onrecord.flow.faults import MAX_FAULTS, Fault, InvalidFlow, suggest
 from onrecord.flow.frozen import freeze_lists, freeze_maps
 from onrecord.flow.keys import Values
 from onrecord.flow.plan import Digression, LayerDefinition, Plan
@@ -41,7 +42,7 @@ class Flow(LayerDefinition):
         super().__post_init__()
         freeze_lists(self, "digressions", "read_only", "redact", *([] if self.tools is None else ["tools"]))
         freeze_maps(self, "state", "computed", "questions", "corrections")
-        if faults := list(find_faults(self, self._declared_plans)):
+        if faults := list(islice(find_faults(self, self._declared_plans), MAX_FAULTS)):
             raise InvalidFlow(f"flow {self.name!r}", faults)
 
     def with_tools(self, tools: Iterable[str], *, read_only: Iterable[str] = ()) -> Self:
@@ -100,6 +101,17 @@ class Flow(LayerDefinition):
         hidden = {*self.redact, *(f"derived:{key}" for key in self.redact)}
         return {key: MASK if key in hidden and value is not None else value for key, value in values.items()}
 
+    def inputs_of(self, keys: Iterable[str], *, negated: bool = True) -> set[str]:
+        """Every key that these are computed from, however indirectly."""
+        found: set[str] = set()
+        pending = list(keys)
+        while pending:
+            if expression := self.computed.get(pending.pop().removeprefix("derived:")):
+                fresh = set(expression.reads(negated=negated)) - found
+                found |= fresh
+                pending += fresh
+        return found
+
     @cached_property
     def warnings(self) -> tuple[str, ...]:
         """What looks wrong but can run."""
@@ -141,6 +153,10 @@ class Flow(LayerDefinition):
             s: (keys,) if isinstance(keys, str) else tuple(keys) for s, keys in self.corrections.items()
         }
         return dict.fromkeys(self.slots, ()) | listed
+
+    @cached_property
+    def has_resets(self) -> bool:
+        return any(plan.resets for plan in self._declared_plans)
 
     @cached_property
     def allowed_somewhere(self) -> frozenset[str]:

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from itertools import islice
 from typing import TypeAlias
 
 from onrecord.errors import DefinitionError
 
 Place: TypeAlias = tuple[str | int, ...]
 
+MAX_FAULTS = 100  # past this, looking for more takes long and helps nobody
 _NAMES_SHOWN = 12
 
 
@@ -19,7 +21,8 @@ class Fault:
 
     def __str__(self) -> str:
         path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in self.place)
-        return f"{path.removeprefix('.')}: {self.message}" if path else self.message
+        text = f"{path.removeprefix('.')}: {self.message}" if path else self.message
+        return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)  # always one line
 
 
 class InvalidFlow(DefinitionError):
@@ -27,14 +30,15 @@ class InvalidFlow(DefinitionError):
 
     def __init__(self, source: str, faults: Iterable[Fault]) -> None:
         self.source = source
-        self.faults: Sequence[Fault] = tuple(dict.fromkeys(faults))
+        self.faults: Sequence[Fault] = tuple(dict.fromkeys(islice(faults, MAX_FAULTS)))
         super().__init__(source, self.faults)
 
     def __str__(self) -> str:
         if len(self.faults) == 1:
             return f"{self.source}: {self.faults[0]}"
         listed = " ".join(f"({number}) {fault}" for number, fault in enumerate(self.faults, 1))
-        return f"{self.source}: {len(self.faults)} faults. {listed}"
+        at_least = "at least " if len(self.faults) == MAX_FAULTS else ""
+        return f"{self.source}: {at_least}{len(self.faults)} faults. {listed}"
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

@@ -1,7 +1,10 @@
-"""Lets frozen definitions accept lists, dicts and lone names, and keep none of the caller's containers."""
+"""Takes in the fields of frozen definitions: lone names become tuples, and no caller's container is kept."""
 
 from collections.abc import Iterable
 from types import MappingProxyType
+
+from onrecord.errors import DefinitionError
+from onrecord.flow.guards import Guard
 
 
 def freeze_lists(definition: object, *fields: str) -> None:
@@ -10,6 +13,15 @@ def freeze_lists(definition: object, *fields: str) -> None:
         # `allow="faq"` means one tool, not three letters.
         lone = isinstance(given, str) or not isinstance(given, Iterable)
         object.__setattr__(definition, field, (given,) if lone else tuple(given))
+
+
+def expect_guards(definition: object, *fields: str) -> None:
+    for field in fields:
+        if not isinstance(given := getattr(definition, field), Guard | None):
+            raise DefinitionError(
+                f"`{field}` of a {type(definition).__name__} takes a guard, not {given!r}. "
+                "Use is_true(key) or its kin, or predicate(function, description)."
+            )
 
 
 def freeze_maps(definition: object, *fields: str) -> None:

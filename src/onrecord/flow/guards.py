@@ -2,6 +2,8 @@
 
 Guards combine with `&`, `|` and `~`. Their document form is in `documents`.
 """
+# Guards run many times a turn, and a generator costs more than the check that it wraps.
+# ruff: noqa: SIM110
 
 import json
 from abc import ABC, abstractmethod
@@ -106,7 +108,8 @@ class IsTrue(Guard):
     key: str
 
     def holds(self, values: Values, marks: Marks) -> bool:
-        return read(values, self.key) is True
+        value = values.get(self.key)  # `read`, inlined: every trigger runs this on every turn
+        return value is True or (value is None and values.get("derived:" + self.key) is True)
 
     def describe(self) -> str:
         return f"{self.key} is true"
@@ -128,7 +131,10 @@ class Captured(Guard):
     slots: tuple[str, ...]
 
     def holds(self, values: Values, marks: Marks) -> bool:
-        return all(read(values, slot) is not None for slot in self.slots)
+        for slot in self.slots:
+            if read(values, slot) is None:
+                return False
+        return True
 
     def describe(self) -> str:
         return f"{', '.join(self.slots)} {'is' if len(self.slots) == 1 else 'are'} captured"
@@ -225,7 +231,10 @@ class _Group(Guard):
 
 class AllOf(_Group):
     def holds(self, values: Values, marks: Marks) -> bool:
-        return all(guard.holds(values, marks) for guard in self.guards)
+        for guard in self.guards:
+            if not guard.holds(values, marks):
+                return False
+        return True
 
     def describe(self) -> str:
         return " and ".join(map(_bracketed, self.guards)) or "always"
@@ -233,7 +242,10 @@ class AllOf(_Group):
 
 class AnyOf(_Group):
     def holds(self, values: Values, marks: Marks) -> bool:
-        return any(guard.holds(values, marks) for guard in self.guards)
+        for guard in self.guards:
+            if guard.holds(values, marks):
+                return True
+        return False
 
     def describe(self) -> str:
         return " or ".join(map(_bracketed, self.guards)) or "never"

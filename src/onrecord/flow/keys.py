@@ -33,6 +33,10 @@ def verbatim_key(step: str) -> str:
     return f"verbatim:{step}"
 
 
+def correction_key(slot: str) -> str:
+    return f"correction:{slot}"
+
+
 def decision_key(question: str) -> str:
     return f"decision:{question}"
 

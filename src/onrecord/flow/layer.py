@@ -31,7 +31,7 @@ class Layer:
         if self._waiting is None:
             plan, done = self.plan, self.marking.done
             reached = {follower for step in done for follower in plan.followers.get(step, ())}
-            self._waiting = [plan.steps[step] for step in plan.in_order(reached.union(plan.roots) - done)]
+            self._waiting = plan.steps_in_order(reached.union(plan.roots) - done)
         return self._waiting
 
     @property
@@ -45,14 +45,23 @@ class Layer:
         return [step for step in self.waiting if not step.terminal and self.eligible(step, values)]
 
     def eligible(self, step: Step, values: Values) -> bool:
-        done = self.marking.done
-        if step.edges:
-            met = (e.step in done and self.is_open(step.id, e.step, e.when, values) for e in step.edges)
-            if not (any(met) if step.join == "any" else all(met)):
-                return False
-        return done.issuperset(self.plan.before.get(step.id, ())) and self.is_open(
-            step.id, GATE, step.gate, values
-        )
+        if step.edges and not self._edges_met(step, values):
+            return False
+        if step.id in self.plan.before and not self.marking.done.issuperset(self.plan.before[step.id]):
+            return False
+        return step.gate is None or self.is_open(step.id, GATE, step.gate, values)
+
+    def _edges_met(self, step: Step, values: Values) -> bool:
+        if (flags := self.plan.opening_flags.get(step.id)) and values.keys().isdisjoint(flags):
+            return False
+        done, one_is_enough = self.marking.done, step.join == "any"
+        for edge in step.edges:
+            met = edge.step in done and (
+                edge.when is None or self.is_open(step.id, edge.step, edge.when, values)
+            )
+            if met == one_is_enough:
+                return met
+        return not one_is_enough
 
     def is_open(self, step: str, source: str, guard: Guard | None, values: Values) -> bool:
         """Whether the guard on a way into the step holds, now or with the answers that once opened it."""
@@ -64,22 +73,37 @@ class Layer:
     def latch(self, values: Values) -> bool:
         """Latches in rounds until nothing moves, and tells whether anything did."""
         plan, marking = self.plan, self.marking
-        moved = False
-        candidates = self.waiting
-        while ready := [step for step in candidates if self._ready(step, values)]:
-            moved = True
-            marking.done.update(step.id for step in ready)
-            marking.just_ended.update(step.id for step in ready if step.terminal)
+        waiting = self.waiting
+        if not (ready := self._ready(waiting, values)):
+            return False
+        reached = {step.id for step in waiting}
+        while ready:
             # Values stand still meanwhile, so only steps that watch these can move next.
-            stirred = {watcher for step in ready for watcher in plan.watchers.get(step.id, ())}
-            candidates = [plan.steps[step] for step in stirred if step not in marking.done]
-        if moved:
-            self._waiting = None
-        return moved
+            stirred: set[str] = set()
+            for step in ready:
+                marking.done.add(step.id)
+                reached.update(plan.followers.get(step.id, ()))
+                for watcher in plan.watchers.get(step.id, ()):
+                    if watcher not in plan.junctions or self._leads_into(watcher, step.id, values):
+                        stirred.add(watcher)
+                if step.terminal:
+                    marking.just_ended.add(step.id)
+            ready = self._ready(map(plan.steps.__getitem__, stirred - marking.done), values)
+        self._waiting = plan.steps_in_order(reached - marking.done)
+        return True
 
-    def _ready(self, step: Step, values: Values) -> bool:
-        finished = step.terminal or (step.done is not None and step.done.holds(values, self.marking))
-        return finished and self.eligible(step, values)
+    def _leads_into(self, junction: str, source: str, values: Values) -> bool:
+        return any(
+            self.is_open(junction, source, when, values) for when in self.plan.junctions[junction][source]
+        )
+
+    def _ready(self, steps: Iterable[Step], values: Values) -> list[Step]:
+        return [
+            step
+            for step in steps
+            if (step.terminal or (step.done is not None and step.done.holds(values, self.marking)))
+            and self.eligible(step, values)
+        ]
 
     def hold_answers(self, values: Values) -> None:
         """Remembers the answers that open an edge or a gate, since they lapse with the next message."""

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal, assert_never
 
-from onrecord.flow.frozen import freeze_lists
-from onrecord.flow.guards import Guard, any_of, intent
+from onrecord.flow.frozen import expect_guards, freeze_lists
+from onrecord.flow.guards import Guard, IsTrue, any_of, intent
 from onrecord.flow.stages import Stage, lower
 from onrecord.flow.steps import Before, Constraint, NeverUntil, Once, Require, Reset, Step
 
@@ -40,6 +40,7 @@ class Digression(LayerDefinition):
     def __post_init__(self) -> None:
         super().__post_init__()
         freeze_lists(self, "examples")
+        expect_guards(self, "trigger")
 
     @property
     def intents(self) -> tuple[str, ...]:
@@ -58,6 +59,21 @@ def safety_handoff(*intents: str, examples: Sequence[str] = ()) -> Digression:
         examples=examples,
         hands_off=True,
     )
+
+
+def _ways_in(step: Step) -> dict[str, list[Guard | None]]:
+    ways: dict[str, list[Guard | None]] = {}
+    for edge in step.edges:
+        ways.setdefault(edge.step, []).append(edge.when)
+    return ways
+
+
+def _opening_flags(step: Step) -> frozenset[str]:
+    """The keys of which one must be set for the step to be reached, if flags alone lead to it."""
+    flags = [edge.when.key for edge in step.edges if isinstance(edge.when, IsTrue)]
+    if len(flags) < max(2, len(step.edges)):
+        return frozenset()
+    return frozenset(flags).union(f"derived:{flag}" for flag in flags)
 
 
 class Plan:
@@ -117,6 +133,10 @@ class Plan:
         self.watchers = dict(watchers)  # the steps that may move once a step is done
         self.outgoing = dict(outgoing)
         self.roots = tuple(step.id for step in steps if not self.sources(step))
+        # Where many branches meet, a settle looks only at the one whose source has just finished.
+        self.junctions = {step.id: _ways_in(step) for step in steps if self._is_junction(step)}
+        # A desk that every stage can escalate to is ruled out by one look for any of its flags.
+        self.opening_flags = {step.id: flags for step in steps if (flags := _opening_flags(step))}
         self.terminals = frozenset(step.id for step in steps if step.terminal)
         self.last_steps = frozenset(self.steps.keys() - followers.keys())
         self.allowed = frozenset(tool for step in steps for tool in step.allow)
@@ -137,12 +157,19 @@ class Plan:
             self.confirm_tools,
         )
 
+    def _is_junction(self, step: Step) -> bool:
+        watches_others = step.id in self.before or any(guard.steps for guard in step.guards)
+        return step.join == "any" and len(step.edges) > 1 and not watches_others
+
     def sources(self, step: Step) -> list[str]:
         """The steps that this one follows, by an edge or by `before`."""
         return [*(edge.step for edge in step.edges), *self.before.get(step.id, ())]
 
     def in_order(self, step_ids: Iterable[str]) -> list[str]:
         return sorted(step_ids, key=self.order.__getitem__)
+
+    def steps_in_order(self, step_ids: Iterable[str]) -> list[Step]:
+        return list(map(self.steps.__getitem__, self.in_order(step_ids)))
 
     def downstream(self, step_id: str) -> list[str]:
         found: set[str] = set()

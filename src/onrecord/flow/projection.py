@@ -54,7 +54,7 @@ def prompts(position: Position) -> tuple[Prompt, ...]:
         return ()
     layer = position.layers[-1]
     speaking = layer.marking.just_ended.union(step.id for step in position.active())
-    return tuple(_prompt(position, layer.plan.steps[step]) for step in layer.plan.in_order(speaking))
+    return tuple(_prompt(position, step) for step in layer.plan.steps_in_order(speaking))
 
 
 def _prompt(position: Position, step: Step) -> Prompt:

@@ -10,39 +10,40 @@ from onrecord.flow.steps import Step
 
 Setback: TypeAlias = Literal["stalls", "interruptions", "failures"]
 
+_UNTROUBLED = Trouble()
+
 
 def count(layer: Layer, steps: Iterable[Step], setback: Setback, values: dict[str, Any]) -> bool:
     """Counts one setback for each step that has a policy, and tells whether a flag rose."""
     rose = False
+    index = Trouble._fields.index(setback)
     for step in steps:
         if (policy := step.repair) is None:
             continue
-        give_up_at = {
-            "stalls": policy.escalate_after,
-            "interruptions": policy.escalate_after_interruptions,
-            "failures": policy.escalate_after_tool_failures,
-        }[setback]
-        flags = {} if give_up_at is None else {escalate_key(step.id): give_up_at}
-        if setback == "stalls":
-            flags[reprompt_key(step.id)] = policy.reprompt_after
-        trouble = layer.marking.trouble.get(step.id, Trouble())
-        total = getattr(trouble, setback) + 1
+        limits = (
+            policy.escalate_after,
+            policy.escalate_after_interruptions,
+            policy.escalate_after_tool_failures,
+        )
+        if (limit := limits[index]) is None:
+            continue
+        reprompt_at = policy.reprompt_after if setback == "stalls" else None
+        counts = list(layer.marking.trouble.get(step.id, _UNTROUBLED))
         # Counting stops at the last limit, so a flow has finitely many states.
-        if flags and total <= max(1, *flags.values()):
-            layer.marking.trouble[step.id] = trouble._replace(**{setback: total})
-        for flag, limit in flags.items():
-            if total >= limit and values.get(flag) is not True:
-                values[flag] = rose = True
+        counts[index] = min(counts[index] + 1, max(limit, reprompt_at or 0))
+        layer.marking.trouble[step.id] = Trouble._make(counts)
+        for flag, rises_at in ((reprompt_key, reprompt_at), (escalate_key, limit)):
+            if rises_at is not None and counts[index] >= rises_at and values.get(flag(step.id)) is not True:
+                values[flag(step.id)] = rose = True
     return rose
 
 
-def clear(layer: Layer, steps: Iterable[str], values: dict[str, Any]) -> bool:
-    """Forgets the trouble of steps that are no longer active, and tells whether a flag fell."""
+def clear(layer: Layer, active: Iterable[Step], values: dict[str, Any]) -> bool:
+    """Forgets the trouble of every step but the active ones, and tells whether a flag fell."""
     flags = []
-    for step in steps:
+    for step in layer.marking.trouble.keys() - [step.id for step in active]:
         del layer.marking.trouble[step]
-        # The edges out of a done step still need to know how it ended.
-        flags += (
-            [reprompt_key(step)] if step in layer.marking.done else [reprompt_key(step), escalate_key(step)]
-        )
-    return lower_flags(values, flags)
+        flags.append(reprompt_key(step))
+        if step not in layer.marking.done:  # the edges out of a done step need to know how it ended
+            flags.append(escalate_key(step))
+    return bool(flags) and lower_flags(values, flags)

@@ -53,7 +53,7 @@ class _Outlook:
                 self.may_finish.add(step.id)
                 pending += (plan.steps[watcher] for watcher in plan.watchers.get(step.id, ()))
         reached -= {step.id for step in self.layer.active(self.values)}
-        steps = (plan.steps[step] for step in plan.in_order(reached))
+        steps = plan.steps_in_order(reached)
         return [
             step
             for step in steps

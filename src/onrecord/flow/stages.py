@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from onrecord.flow.frozen import freeze_lists, freeze_maps
+from onrecord.flow.frozen import expect_guards, freeze_lists, freeze_maps
 from onrecord.flow.guards import Guard, all_of, always, any_of, called_ok, captured, confirmed, is_true
 from onrecord.flow.keys import escalate_key, verbatim_key
 from onrecord.flow.steps import Before, Constraint, Edge, NeverUntil, Node, Once, Step, Timing
@@ -16,6 +16,9 @@ class Next:
     to: str
     when: Guard
 
+    def __post_init__(self) -> None:
+        expect_guards(self, "when")
+
 
 @dataclass(frozen=True)
 class Commit:
@@ -23,6 +26,9 @@ class Commit:
 
     tool: str
     when: Guard
+
+    def __post_init__(self) -> None:
+        expect_guards(self, "when")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +47,7 @@ class Stage(Node):
 
     def __post_init__(self) -> None:
         freeze_lists(self, "allow", "collect", "after")
+        expect_guards(self, "done")
         if isinstance(self.next, Mapping):
             freeze_maps(self, "next")
         elif not isinstance(self.next, str):
@@ -85,8 +92,7 @@ def lower(stages: Sequence[Stage]) -> tuple[list[Step], list[Constraint]]:
     incoming: dict[str, list[Edge]] = defaultdict(list)
     for stage in stages:
         for branch in stage.branches:
-            calm = _not_escalated(stage)
-            incoming[branch.to].append(Edge(stage.id, branch.when if calm is None else branch.when & calm))
+            incoming[branch.to].append(_edge(stage.id, branch.when, _not_escalated(stage)))
         if stage.escalate_to:
             incoming[stage.escalate_to].append(Edge(stage.id, is_true(escalate_key(stage.id))))
 
@@ -104,6 +110,11 @@ def lower(stages: Sequence[Stage]) -> tuple[list[Step], list[Constraint]]:
             constraints += [Once(commit.tool), NeverUntil(commit.tool, commit.when)]
         steps.append(step)
     return steps, constraints
+
+
+def _edge(source: str, *conditions: Guard | None) -> Edge:
+    needed = [guard for guard in conditions if guard is not None and guard != always]
+    return Edge(source, all_of(*needed) if needed else None)
 
 
 def _not_escalated(source: Stage | None, follower: str | None = None) -> Guard | None:

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
-from onrecord.flow.frozen import freeze_lists
+from onrecord.flow.frozen import expect_guards, freeze_lists
 from onrecord.flow.guards import Guard
 
 
@@ -15,6 +15,9 @@ class Edge:
 
     step: str
     when: Guard | None = None
+
+    def __post_init__(self) -> None:
+        expect_guards(self, "when")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,6 +82,7 @@ class Step(Node):
 
     def __post_init__(self) -> None:
         freeze_lists(self, "allow", "deny", "after")
+        expect_guards(self, "done", "gate")
 
     @cached_property
     def edges(self) -> tuple[Edge, ...]:
@@ -106,6 +110,9 @@ class NeverUntil:
     tool: str
     until: Guard
     kind: Literal["never_until"] = "never_until"
+
+    def __post_init__(self) -> None:
+        expect_guards(self, "until")
 
 
 @dataclass(frozen=True)
@@ -137,6 +144,7 @@ class Reset:
     kind: Literal["reset"] = "reset"
 
     def __post_init__(self) -> None:
+        expect_guards(self, "when")
         freeze_lists(self, "steps")
 
 

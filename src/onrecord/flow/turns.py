@@ -6,25 +6,22 @@ from onrecord.flow.layer import Layer
 from onrecord.flow.marking import Marking
 from onrecord.flow.plan import Digression
 from onrecord.flow.position import Position
+from onrecord.flow.steps import Step
 from onrecord.flow.writes import review
 
 
-def settle(position: Position) -> bool:
-    """Latches the driving layer, and tells whether a step or a flag moved."""
+def settle(position: Position) -> list[Step]:
+    """Latches the driving layer, and returns its active steps."""
     layer, values = position.layers[-1], position.values
-    moved = False
     while True:
         review(position)
-        moved |= layer.latch(values)
+        layer.latch(values)
         if layer.plan.questions:
             layer.hold_answers(values)
-        if not layer.marking.trouble:
-            return moved
-        left = layer.marking.trouble.keys() - {step.id for step in layer.active(values)}
+        active = layer.active(values)
         # A flag that falls may be what another step was waiting for.
-        if not left or not repair.clear(layer, left, values):
-            return moved
-        moved = True
+        if not layer.marking.trouble or not repair.clear(layer, active, values):
+            return active
 
 
 def turn(position: Position, *, counted: bool) -> None:
@@ -35,8 +32,8 @@ def turn(position: Position, *, counted: bool) -> None:
         _close(position, top.plan.digression)
     if not position.ended and not enter_triggered(position):
         _settle_and_count(position, counted=counted)
-    if flags := [key for key in position.values if key.startswith("correction:")]:
-        for flag in flags:
+    if "correction:" in " ".join(position.values):  # one search is far cheaper than a test of each key
+        for flag in [key for key in position.values if key.startswith("correction:")]:
             del position.values[flag]
         if not position.ended:
             review(position)
@@ -44,14 +41,17 @@ def turn(position: Position, *, counted: bool) -> None:
 
 def _settle_and_count(position: Position, *, counted: bool) -> None:
     layer, values = position.layers[-1], position.values
-    before = {step.id for step in layer.active(values)} if counted and layer.plan.has_repair else None
-    moved = settle(position)
-    if before:
-        moved |= repair.count(
-            layer, [step for step in layer.active(values) if step.id in before], "stalls", values
-        )
-    if moved:
+    before = layer.active(values) if counted and layer.plan.has_repair else []
+    done_before = len(layer.marking.done)
+    after = settle(position)
+    waited = {step.id for step in before}
+    stalled = [step for step in after if step.id in waited]
+    flag_rose = bool(stalled) and repair.count(layer, stalled, "stalls", values)
+    # A second settle finds something new only after a flag, or through a reset that watches the marking.
+    if flag_rose or position.flow.has_resets:
         settle(position)
+    elif len(layer.marking.done) != done_before:
+        review(position)
 
 
 def enter_triggered(position: Position) -> bool:
@@ -92,5 +92,5 @@ def _close(position: Position, digression: Digression) -> None:
 def _pop(position: Position) -> None:
     layer = position.layers.pop()
     position.note("closed", layer.plan.name)
-    repair.clear(layer, list(layer.marking.trouble), position.values)
+    repair.clear(layer, [], position.values)
     withdraw(position, layer.plan, layer.plan.confirm_tools)

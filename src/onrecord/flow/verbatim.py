@@ -32,7 +32,7 @@ def was_said(text: str, speech: str) -> bool:
 
 
 def _tokens(text: str, joint: str) -> list[str]:
-    plain = re.sub("['’]", "", unicodedata.normalize("NFKC", text).casefold().replace("−", "-"))
+    plain = re.sub("['’\ud800-\udfff]", "", unicodedata.normalize("NFKC", text).casefold().replace("−", "-"))
     tokens = []
     for match in _TOKEN.finditer(_JOINER.sub(joint, alpha2digit(plain, "en", threshold=0))):
         if number := match["number"]:

@@ -1,34 +1,26 @@
 """Changes the state, and then all that hangs on it: computed keys, corrections, resets and arming."""
 
 from onrecord.flow import confirmations, corrections
-from onrecord.flow.keys import Values
+from onrecord.flow.keys import Values, correction_key
 from onrecord.flow.layer import Layer
 from onrecord.flow.position import Position
 from onrecord.flow.steps import Reset
 
 
 def write(position: Position, batch: Values, *, lapsing: bool = False) -> None:
-    values = position.values
     corrected = [slot for slot, value in batch.items() if corrections.is_correction(position, slot, value)]
-    flags = [f"correction:{slot}" for slot in corrected]
-    # A flag still up from an earlier correction drops first, so that resets see it rise again.
-    if [flag for flag in flags if values.pop(flag, None)]:
-        recompute(position)
-        for layer in position.layers:
-            raised, resets = layer.marking.raised_resets, layer.plan.resets
-            raised -= {name for name, reset in resets.items() if not reset.when.holds(values, layer.marking)}
-
+    if corrected:
+        _drop_earlier_flags(position, corrected)
     for key, value in batch.items():
         if value is None:
             confirmations.remove(position, key)
             continue
-        values[key] = value
+        position.values[key] = value
         position.removed_slots.pop(key, None)
         (position.lapsing.add if lapsing else position.lapsing.discard)(key)
-
-    values.update(dict.fromkeys(flags, True))
     for slot in corrected:
         position.note("corrected", slot)
+        position.values[correction_key(slot)] = True
         for key in position.flow.watched[slot]:
             confirmations.remove(position, key)
         recompute(position)
@@ -36,15 +28,26 @@ def write(position: Position, batch: Values, *, lapsing: bool = False) -> None:
     review(position)
 
 
+def _drop_earlier_flags(position: Position, slots: list[str]) -> None:
+    """Lets resets see a flag that is still up from an earlier correction fall, so that it can rise again."""
+    values = position.values
+    if [slot for slot in slots if values.pop(correction_key(slot), None)]:
+        recompute(position)
+        for layer in position.layers:
+            raised, resets = layer.marking.raised_resets, layer.plan.resets
+            raised -= {name for name, reset in resets.items() if not reset.when.holds(values, layer.marking)}
+
+
 def review(position: Position) -> None:
     """Brings up to date everything that watches the state for a change."""
-    values = position.values
+    flow, values = position.flow, position.values
     fired: set[tuple[str, str]] = set()
     while True:
-        recompute(position)
+        if flow.computed_in_order:
+            recompute(position)
         if position.used_up:
             confirmations.renew(position)
-        if not _fire_a_reset(position, fired):
+        if not (flow.has_resets and _fire_a_reset(position, fired)):
             break
     if position.disarmed:
         main = position.layers[0].marking

@@ -1,41 +1,21 @@
-"""Reads a file into plain JSON values, within limits that keep a hostile document cheap to refuse."""
+"""Reads a file into plain JSON values within the limits, or says where and why it cannot."""
 
 import json
 import math
+import re
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML
-from ruamel.yaml.constructor import SafeConstructor
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
-from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
-
 from onrecord.flow.computed import as_text
+from onrecord.flow.documents.limits import MAX_BYTES, MAX_DEPTH, MAX_VALUES, TOO_DEEP, TOO_MANY, Unusable
 from onrecord.flow.faults import Fault, InvalidFlow, Place
 
-MAX_BYTES = 4 * 1024 * 1024
-MAX_DEPTH = 64
-MAX_VALUES = 250_000
-
-_TOO_DEEP = f"It nests more than {MAX_DEPTH} levels deep. Flatten it."
-_TOO_MANY = f"It holds more than {MAX_VALUES:,} values, counting each use of an alias. Split it."
-
-
-class _Unusable(Exception):
-    def __init__(self, message: str, place: Place = ()) -> None:
-        self.fault = Fault(place, message)
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 class _Pairs(list[tuple[Any, Any]]):
     """A JSON object before its keys have been checked for repeats."""
-
-
-class _Constructor(SafeConstructor):
-    """YAML 1.2 has no timestamps: 2027-01-31 is text, as it is in JSON."""
-
-
-_Constructor.add_constructor("tag:yaml.org,2002:timestamp", SafeConstructor.construct_scalar)
 
 
 def read_file(path: Path) -> Any:
@@ -44,24 +24,19 @@ def read_file(path: Path) -> Any:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
-            raise _Unusable(
+            raise Unusable(
                 f"It is larger than {MAX_BYTES // 2**20} MiB. Move its scenarios into files of their own."
             )
         parsed = json.loads(data, object_pairs_hook=_Pairs) if path.suffix.lower() == ".json" else _yaml(data)
-    except _Unusable as error:
+    except Unusable as error:
         fault = error.fault
     except OSError as error:
         fault = Fault((), f"It cannot be read: {error.strerror}.")
     except RecursionError:
-        fault = Fault((), _TOO_DEEP)
+        fault = Fault((), TOO_DEEP)
     except json.JSONDecodeError as error:
         fault = Fault((), f"line {error.lineno}, column {error.colno}: This is not valid JSON: {error.msg}.")
-    except MarkedYAMLError as error:
-        mark, problem = error.problem_mark, " ".join(str(error.problem).partition(" with value ")[0].split())
-        fault = Fault(
-            (), f"line {mark.line + 1}, column {mark.column + 1}: This is not valid YAML: {problem}."
-        )
-    except (YAMLError, ValueError, TypeError) as error:
+    except (ValueError, TypeError) as error:
         fault = Fault((), f"It cannot be parsed ({' '.join(str(error).split())}). Is it UTF-8 text?")
     else:
         return plain(parsed, str(path))
@@ -69,25 +44,11 @@ def read_file(path: Path) -> Any:
 
 
 def _yaml(data: bytes) -> Any:
-    yaml = YAML(typ="safe", pure=True)
-    yaml.Constructor = _Constructor
-    if (root := yaml.compose(data)) is None:
-        return None
-    # Measured before anything is built, because merge keys expand while they are constructed.
-    pending: list[tuple[Node, int]] = [(root, 0)]
-    values = 0
-    while pending:
-        node, depth = pending.pop()
-        values += 1
-        if depth > MAX_DEPTH or values > MAX_VALUES:
-            raise _Unusable(
-                f"line {node.start_mark.line + 1}: {_TOO_DEEP if depth > MAX_DEPTH else _TOO_MANY}"
-            )
-        if isinstance(node, MappingNode):
-            pending += ((part, depth + 1) for pair in node.value for part in pair)
-        elif isinstance(node, SequenceNode):
-            pending += ((item, depth + 1) for item in node.value)
-    return yaml.constructor.construct_document(root)
+    from onrecord.flow.documents.yaml_text import (
+        parse_yaml,  # slow to import, and most programs never need it
+    )
+
+    return parse_yaml(data)
 
 
 def plain(parsed: Any, source: str) -> Any:
@@ -98,7 +59,7 @@ def plain(parsed: Any, source: str) -> Any:
         nonlocal values
         values += 1
         if len(place) > MAX_DEPTH or values > MAX_VALUES:
-            raise _Unusable(_TOO_MANY if values > MAX_VALUES else _TOO_DEEP, place[:4])
+            raise Unusable(TOO_MANY if values > MAX_VALUES else TOO_DEEP, place[:4])
         if isinstance(value, dict | _Pairs):
             # In YAML, the keys `true` and `1` are not text until we make them so.
             pairs = [
@@ -106,8 +67,10 @@ def plain(parsed: Any, source: str) -> Any:
             ]
             if len(dict(pairs)) < len(pairs):
                 [(repeated, _)] = Counter(key for key, _ in pairs).most_common(1)
-                raise _Unusable(f"The key {repeated!r} is given twice. Keep one.", place)
+                raise Unusable(f"The key {repeated!r} is given twice. Keep one.", place)
             return {key: visit(item, (*place, key)) for key, item in pairs}
+        if isinstance(value, str) and _HALF_CHARACTER.search(value):
+            raise Unusable("This text holds half of a character (a lone surrogate). Remove it.", place)
         if isinstance(value, list | tuple):
             return [visit(item, (*place, index)) for index, item in enumerate(value)]
         if (
@@ -116,11 +79,11 @@ def plain(parsed: Any, source: str) -> Any:
             or (isinstance(value, float) and math.isfinite(value))
         ):
             return value
-        raise _Unusable(f"JSON has no such {type(value).__name__}. Use text or a finite number.", place)
+        raise Unusable(f"JSON has no such {type(value).__name__}. Use text or a finite number.", place)
 
     try:
         return visit(parsed, ())
-    except _Unusable as error:
+    except Unusable as error:
         raise InvalidFlow(source, [error.fault]) from None
     except TypeError:
         raise InvalidFlow(source, [Fault((), "A key is not text. Put it in quotes.")]) from None

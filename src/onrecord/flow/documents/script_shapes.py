@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from onrecord.flow.documents.shape import ABSENT, BY_TYPE, OTHER, TEXT, Name, OneKey, Shape
+from onrecord.flow.documents.shape import ABSENT, BY_TYPE, OTHER, TEXT, Count, Name, OneKey, Positive, Shape
 
 
 class Expectation(Shape):
@@ -33,12 +33,12 @@ class ToolResult(Shape):
 
 class ScheduledTool(Shape):
     tool: Name
-    after: int = Field(ge=1)
+    after: Positive
 
 
 class Click(Shape):
     option: Name
-    card: int = Field(0, ge=0)
+    card: Count = 0
 
 
 class Put(Shape):

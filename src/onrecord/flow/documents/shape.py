@@ -4,12 +4,26 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Discriminator,
+    Field,
+    Tag,
+    ValidationError,
+    model_validator,
+)
 
 from onrecord.flow.faults import Fault, suggest
 
 Name: TypeAlias = Annotated[str, Field(min_length=1)]
-Count: TypeAlias = Annotated[int, Field(ge=0)]
+# In JSON, 2.0 is a whole number.
+_WHOLE = BeforeValidator(
+    lambda value: int(value) if isinstance(value, float) and value.is_integer() else value
+)
+Count: TypeAlias = Annotated[int, Field(ge=0), _WHOLE]
+Positive: TypeAlias = Annotated[int, Field(ge=1), _WHOLE]
 
 ABSENT: Any = None  # the default of a key that may be left out but cannot be null
 

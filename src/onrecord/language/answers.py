@@ -66,7 +66,9 @@ def open_thread(scene: Scene) -> Thread | None:
 def read_message(text: str, scene: Scene) -> Passage:
     thread = open_thread(scene)
     expect = _EXPECTED.get(thread[1].asked.kind) if thread and thread[1].asked else None
-    return read_passage(text, find_values(text, scene.setting, expect=expect), scene.cases)
+    # In "make the first one 4 days", "one" is no part of the number after it.
+    masked = english.PRONOUN_ONE.sub(lambda match: f"{match[1]}xxx", text)
+    return read_passage(text, find_values(masked, scene.setting, expect=expect), scene.cases)
 
 
 def as_answer(found: Attempt, scene: Scene) -> Act | Correction:
@@ -179,6 +181,10 @@ def _suits(slot: Slot, body: Passage) -> bool:
         word in english.SPEAKERS or word in english.SUBJECTS or word in english.WARY for word in body.words
     ):
         return body.text.istitle() and len(body) > 1 and body.words[0] not in english.SPEAKERS
+    if english.CORRECTS.at(body.words) or any(
+        t.found and t.found.kind in ("date", "datetime") for t in body.tokens
+    ):
+        return slot.listed
     if slot.kind in ("address", "street", "postcode"):
         return any(map(str.isdigit, body.text)) or (slot.kind != "postcode" and len(body) > 1)
     return slot.listed or slot.argument.many or len(body) <= _LONGEST_SHORT_ANSWER

@@ -14,7 +14,7 @@ from onrecord.language.passage import Passage
 from onrecord.language.phrases import stems
 from onrecord.language.questions import about_records
 from onrecord.language.scene import Scene
-from onrecord.turn.moves import Move, Question, Remark, Unclear
+from onrecord.turn.moves import Ambiguous, Move, Question, Remark, Unclear
 
 
 def settle_background(
@@ -68,6 +68,9 @@ def _on_their_own(clause: Clause, chooser: Chooser) -> Iterator[Request | Move]:
         if condition := condition_in(fresh[0], clause):
             request.conditions.append(condition.text)
         yield request
+    elif fresh and not (only_values or fresh[0].is_named or fresh[0].lexicon.slots):
+        # "My card was stolen" is worth an offer to freeze it, and no more than an offer.
+        yield Ambiguous([fresh[0].act])
     elif "?" in passage.words and not scene.waiting:
         yield Question("knowledge", words=clause.text)
     else:

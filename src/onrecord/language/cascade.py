@@ -94,7 +94,8 @@ def _yes_or_no(text: str, scene: Scene, shown: Sequence[Waiting]) -> tuple[Seque
     if cards and cards[0].kind == "boolean" and is_a_value:
         move = Click(cards[0].id, cards[0].options[0 if yes else 1].id)
     elif cards and cards[0].kind != "confirm_command" and yes:
-        move = Remark("repeat")
+        [first, *others] = cards[0].options
+        move = Remark("repeat") if others else Click(cards[0].id, first.id)
     elif (
         not cards and is_a_value and isinstance(scene.open, OpenObligation) and (thread := open_thread(scene))
     ):

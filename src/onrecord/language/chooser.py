@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from onrecord.language import english
 from onrecord.language.filling import Attempt, attempt
-from onrecord.language.mentions import named_cases
+from onrecord.language.mentions import described_cases, named_cases
 from onrecord.language.moods import opening
 from onrecord.language.passage import Passage
 from onrecord.language.phrases import stems
@@ -15,6 +15,7 @@ from onrecord.language.vocabulary import Lexicon, vocabulary_of
 SHORTLIST, MOST_CHOICES = 6, 3
 # What the words add to the router's score, on which a sure route leads by about 0.5.
 PER_VALUE, PER_LABEL, FOR_THE_NAME, FOR_A_FULL_READING = 0.2, 0.1, 0.2, 0.15
+FOR_THE_CASE_IN_HAND = 0.1
 # The closeness needed when no word points at the operation, or when its object is a stranger to the app.
 UNHINTED_FLOOR, FOREIGN_FLOOR = 0.45, 0.6
 
@@ -40,9 +41,15 @@ class Chooser:
         said = stems(passage.words)
         by_name = [each for each in lexicons[SHORTLIST:] if not each.is_well_taught and each.naming & said]
         attempts = [attempt(passage, each, self.scene) for each in lexicons[:SHORTLIST] + by_name[:SHORTLIST]]
-        scores = {each.lexicon: route.scores[each.lexicon.name] + _evidence(each) for each in attempts}
+        scores = {
+            each.lexicon: route.scores[each.lexicon.name] + _evidence(each) + self._context(each.lexicon)
+            for each in attempts
+        }
         attempts.sort(key=lambda each: -scores[each.lexicon])
         possible = [each for each in attempts if self._is_in_scope(each, route)]
+        if attempts and attempts[0].lexicon.is_well_taught:
+            # The margin was calibrated against every rival, so none is dropped for being far off.
+            possible = attempts if possible[:1] == attempts[:1] else []
         if not possible:
             return []
         if (
@@ -52,6 +59,11 @@ class Chooser:
             return possible[:1]
         return possible[:MOST_CHOICES]
 
+    def _context(self, lexicon: Lexicon) -> float:
+        targets = lexicon.signature.targets
+        is_discussed = targets and any(case.workflow is targets[0].workflow for case in self.scene.focus)
+        return FOR_THE_CASE_IN_HAND * bool(is_discussed)
+
     def _route(self, passage: Passage) -> Route:
         sentence = self._gist(passage)
         if sentence not in self._routes:
@@ -59,31 +71,22 @@ class Chooser:
         return self._routes[sentence]
 
     def _gist(self, passage: Passage) -> str:
-        """The passage with each id as its noun and without quotations, which would only mislead the encoder."""
-        swaps = {
-            index: ""
-            for index, token in enumerate(passage.tokens)
-            if token.kind == "quotation" and len(passage) > 2
-        }
-        workflows = self.scene.registry.workflows
-        for mention in named_cases(passage, self.scene, codes_are_values=True):
-            if passage.tokens[mention.span[-1]].kind != "word" and workflows:
-                noun = (
-                    workflows[mention.workflow].noun
-                    if mention.workflow
-                    else next(iter(workflows.values())).noun
-                    if len(workflows) == 1
-                    else ""
-                )
-                article = "" if passage.word(mention.span.start - 1) in english.DETERMINERS else "my "
-                swaps |= dict.fromkeys(mention.span, "") | {
-                    mention.span.start: f"{article}{noun}" if noun else "it"
-                }
+        """The passage with each case as its noun and without quotations, which would only mislead the encoder."""
+        scene, workflows = self.scene, self.scene.registry.workflows
+        quoted = (index for index, token in enumerate(passage.tokens) if token.kind == "quotation")
+        swaps = dict.fromkeys(quoted, "") if len(passage) > 2 else {}
+        mentions = named_cases(passage, scene, codes_are_values=True) if workflows else []
+        for mention in mentions or described_cases(passage, scene, workflows, self.vocabulary.known):
+            if passage.tokens[mention.span[-1]].found and not mentions:
+                continue
+            name = mention.workflow or (next(iter(workflows)) if len(workflows) == 1 else None)
+            article = "" if passage.word(mention.span.start - 1) in english.DETERMINERS else "my "
+            swaps |= dict.fromkeys(mention.span, "")
+            swaps[mention.span.start] = f"{article}{workflows[name].noun}" if name else "it"
         if not swaps:
             return passage.text
-        return " ".join(
-            swaps.get(index, passage.quote(range(index, index + 1))) for index in range(len(passage))
-        )
+        words = (swaps.get(index, passage.quote(range(index, index + 1))) for index in range(len(passage)))
+        return " ".join(words)
 
     def _is_in_scope(self, found: Attempt, route: Route) -> bool:
         closeness = route.closeness[found.lexicon.name]
@@ -95,6 +98,8 @@ class Chooser:
             return True
         if found.labelled and found.is_named:
             return True
+        if not found.is_hinted and not found.described and _asks_for_another_change(found):
+            return False
         if _has_a_foreign_object(found):
             return closeness >= FOREIGN_FLOOR
         if found.is_named and (found.gives_something or found.described):
@@ -137,6 +142,14 @@ def _asks_for_another_action(found: Attempt) -> bool:
     return is_opposite or (
         verb not in english.GENERAL_VERBS and any(verb in line for line in english.SAME_ACTION)
     )
+
+
+def _asks_for_another_change(found: Attempt) -> bool:
+    """ "Change booking 52 to 4 people" shares only its case with an operation that cancels bookings."""
+    passage = found.passage
+    has_stray_value = any(passage.tokens[index].found for index in found.left_over)
+    edits = passage.word(_verb_at(passage)) in english.EDITS and not found.lexicon.slots
+    return has_stray_value or edits
 
 
 def _has_a_foreign_object(found: Attempt) -> bool:

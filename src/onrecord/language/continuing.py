@@ -62,6 +62,10 @@ def across_turns(earlier: Earlier, onward: Attempt, clause: Clause) -> Request:
     """A correction of the waiting act, unless the clause asks for the same again on another case."""
     moved = earlier.case is not None and onward.target not in (None, earlier.case.id)
     is_further = moved and not clause.corrects and (clause.adds or onward.is_named or bool(onward.filled))
+    if clause.adds and any(slot.argument.many for slot in onward.described):
+        onward = replace(
+            onward, described={slot: each for slot, each in onward.described.items() if slot.argument.many}
+        )
     if is_further:
         held = {
             slot: value

@@ -1,5 +1,6 @@
 """Every English cue word that the interpreter knows. All other vocabulary comes from the app's definitions."""
 
+import re
 from typing import Literal
 
 from onrecord.language.phrases import Phrases, stems
@@ -86,6 +87,7 @@ SUPPOSES = Phrases("""what if, what happens if, what would happen if, what will 
     what would it cost to, how much would it cost to, how much does it cost to, how much would it be to,
     how much to, what would change if, i might, i may, i'm thinking of, i'm thinking about, i am thinking of,
     i am thinking about, i'm considering, i am considering""")
+ALSO_VERBS = Phrases("check, list, view, show, skip, forget")
 SUBJECTS = Phrases("""i, i'm, i've, we, we're, we've, it, it's, they, they're, he, she, you, you've, you're, there,
     there's, that's, someone, somebody, nobody, something, nothing, everything""")
 COPULAS = Phrases("""is, are, was, were, has, have, had, 's, isn't, wasn't, hasn't, doesn't, didn't, won't, arrived,
@@ -127,12 +129,13 @@ CALLS_FOR_HELP = Phrases("help, help me, i need help, can you help, can you help
 ASKS_ABOUT_THE_PROPOSAL = Phrases("""would that, would it, would this, will that, will this, would change, will change,
     would happen, will happen, am i confirming, am i agreeing, does that change, does that do, the change""")
 LISTS = Phrases("list, all, which, do i have, do we have, have i got, how many, any")
+ASKS_IN_GENERAL = Phrases("do, does, you, a, an, usually, normally")
 HAVE = Phrases("do i have, do we have, have i got")
 STANDING = Phrases("status, details, missing, needed, summary")
 GENERAL_QUESTION = Phrases("""what, what's, which, how, how's, where, where's, when, when's, tell, show, see, view,
     check, know, look, up, about, status, state, details, detail, info, information, happening, happened, stand,
     standing, much, many, does, did, was, say, says, currently, still, so far, far, left, everything, again, all,
-    remind, list, any, record, file, been, missing, else, needed, summary, moment, anything""")
+    remind, list, any, record, file, been, missing, else, needed, summary, moment, anything, money""")
 COMPLAINTS = Phrases("""already gave, already told, already said, already sent, already did, just gave, just told,
     just said, told you, gave you, gave it, i don't know, i do not know, no idea, not sure, dunno, idk, i forget,
     i forgot, i can't remember, i don't remember, i don't have, ridiculous, useless, stupid, annoying, nonsense,
@@ -160,12 +163,15 @@ SUPERSEDES = Phrases("not, instead of, rather than")
 RELATIVE_BEFORE = Phrases("by, another, add, extra, additional, plus, further")
 RELATIVE_AFTER = Phrases("more, extra, additional, less, fewer, longer, shorter, later, earlier, off")
 INEXACT = Phrases("or, between, than, least, most, over, under, except")
-RELATIVE_NAMES = stems("add extend increase reduce decrease raise lower extra additional more by delay top")
+ADJUSTS = Phrases("extend, prolong, lengthen, shorten, increase, raise, bump, reduce, decrease, lower, cut")
+STEP_VERBS = Phrases("add, extend, delay, top, renew")
+STEP_NAMES = stems("extra additional more by")
 INTRODUCES_TEXT = Phrases("""to, to say, to read, to be, is, as, says, say, saying, reading, reads, that says,
     which says, should be, should say, should read, that, with, :, =, is now""")
 NAMES_A_THING = Phrases("called, named, titled, saying, that says, :")
 ATTACHES = Phrases("on, for, to")
 OBTAINS = Phrases("add, get, find, buy, send, want, need, like")
+EDITS = Phrases("change, update, modify, edit, amend, alter, adjust, set")
 CLEARS = Phrases("remove, delete, clear, erase, drop, wipe, unset, get rid of, take off, no, without, scrap")
 PLAIN_NO = Phrases("no, nope, nah, n, no thanks, no thank you, no please, not really, no way, not at all")
 NOTHING = Phrases("none, nothing, no, blank, empty, leave it blank, leave it empty")
@@ -183,6 +189,7 @@ TO_NAMES = stems("to destination dest target into end until out return dropoff n
 REPLACES = Phrases("for, with, to, into")
 NEUTRAL_DESCRIPTIONS = Phrases("""whole, entire, full, recent, latest, last, current, existing, upcoming, next, open,
     pending, same, own, new, active, online, previous, wrong, stupid, damn, bloody""")
+PRONOUN_ONE = re.compile(r"\b((?:the|my|that|this) (?:[a-z]{1,20} ){1,2})one(?= \d)", re.IGNORECASE)
 OTHER = Phrases("other")
 EVERY = Phrases("both, all, every, each")
 OPTION_WORDS = Phrases("option, number, choice")

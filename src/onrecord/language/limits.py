@@ -11,6 +11,7 @@ from onrecord.language.filling import Attempt
 from onrecord.language.mentions import named_cases
 from onrecord.language.moods import opening
 from onrecord.language.passage import Passage
+from onrecord.language.phrases import stems
 from onrecord.turn.moves import Condition, Move, Unclear, Withdrawal
 
 
@@ -45,6 +46,8 @@ def read_prohibition(
         else []
     )
     operation = fresh[0].lexicon.name if fresh and fresh[0].is_hinted else None
+    if words[0] in english.SUBJECTS and fresh and _is_switched_off(fresh[0]):
+        return "request"
     is_a_story = words[0] in english.SUBJECTS and not (
         fresh and fresh[0].is_named and not fresh[0].lexicon.reads_only
     )
@@ -68,3 +71,13 @@ def read_prohibition(
     if is_pending and not any(token.is_content for token in rest.tokens):
         return Withdrawal()
     return Condition(clause.text) if is_pending else "background" if not is_last else Unclear(clause.text)
+
+
+def _is_switched_off(found: Attempt) -> bool:
+    """ "I don't want alerts" sets a switch, where "I don't want to turn them off" sets nothing."""
+    words = found.passage.words
+    has_a_verb = words[0] == "to" or any(
+        word in english.TURNS_OFF or word in english.SWITCH_VERBS for word in words
+    )
+    said = stems(words)
+    return not has_a_verb and any(slot.kind == "boolean" and slot.cues & said for slot in found.lexicon.slots)

@@ -16,6 +16,7 @@ from onrecord.text.names import name_key
 from onrecord.turn.moves import Described
 
 _LONGEST_DESCRIPTION = 3
+_DIGITS_OF_NO_AMOUNT = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +100,11 @@ def _is_a_numbered_case(
         is_owned = passage.word(noun_at - 1) in english.DETERMINERS
         is_verb = noun_at == 0 or passage.word(noun_at - 1) == "to"
         return bool(numbered) or not (is_owned or is_verb)
-    return bool(numbered) and passage.word(index - 1) == "on"
+    said, before = passage.words[index], passage.word(index - 1)
+    is_as_long = len(said) >= _DIGITS_OF_NO_AMOUNT and any(len(each) == len(said) for each in numbered)
+    return (
+        is_as_long or (bool(numbered) and before == "on") or (said in numbered and before in ("into", "of"))
+    )
 
 
 def _before_a_noun(

@@ -4,7 +4,7 @@ from typing import Literal
 
 from onrecord.language import english
 from onrecord.language.passage import Passage
-from onrecord.language.phrases import Phrases
+from onrecord.language.phrases import Phrases, stem
 
 Mood = Literal[
     "request",
@@ -35,13 +35,18 @@ def mood_of(passage: Passage, verbs: frozenset[str]) -> Mood:
         start += length
     mood, length = opening(words, start)
     asked = "?" in words[-2:]
+    # "Check" and "skip" are plain verbs to an app that checks guests in or skips deliveries.
+    if length == 1 and words[start] in english.ALSO_VERBS and stem(words[start]) in verbs:
+        mood = None
     if mood == "request":
         rest = start + length
         while passage.word(rest) in english.PADDING or passage.word(rest) in english.ADDS:
             rest += 1
         if passage.word(rest) in ("not", "never"):
             return "prohibition"
-        return "question" if english.ASKS_TO_BE_TOLD.at(words, rest) else "request"
+        told = english.ASKS_TO_BE_TOLD.at(words, rest)
+        is_a_verb = stem(words[rest + told - 1]) in verbs or passage.word(rest + told) in ("a", "an", "dr")
+        return "question" if told and not is_a_verb else "request"
     if mood == "question" and "if" in words and "would" in words:
         return "supposition"
     if mood:

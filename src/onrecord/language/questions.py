@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, time
 from decimal import Decimal
+from itertools import product
 from typing import Any
 
 from onrecord.language import english
@@ -54,16 +55,16 @@ def about_records(passage: Passage, scene: Scene) -> Inquiry | None:
     is_exact = bool(fields) and not _unexplained(passage)
     if not workflows or (not mentions and _unexplained(passage) and not (is_personal and (fields or named))):
         return None
+    if not (mentions or named or is_personal) and english.ASKS_IN_GENERAL.find(passage.words):
+        return None
     fields = fields or _fields_implied(passage, workflows)
     if not (
         mentions or fields or named or (scene.focus and (is_personal or english.STANDING.find(passage.words)))
     ):
         return None
-    targets = [(each.target, each.workflow or named) for each in mentions] or [(None, named)]
-    return Inquiry(
-        [Question("record", target, fields, workflow, words=passage.text) for target, workflow in targets],
-        is_exact,
-    )
+    targets = [(each.target, each.workflow or named) for each in mentions]
+    questions = [Question("record", target, fields, workflow) for target, workflow in targets]
+    return Inquiry(questions or [Question("record", None, fields, named)], is_exact)
 
 
 def _subject(passage: Passage, scene: Scene) -> tuple[list[Mention], str | None]:
@@ -105,17 +106,18 @@ def _asks_for_a_list(passage: Passage, scene: Scene) -> bool:
 
 
 def _field_cues(workflow: Workflow[Any]) -> dict[str, frozenset[str]]:
+    record: type = workflow.record
     return {
         name: stems(word for word in words_of(look.label) if word not in english.FILLER)
-        for name, look in (looks_of(workflow.record) or {}).items()
+        for name, look in (looks_of(record) or {}).items()
         if not look.internal
     }
 
 
 def _fields_named(passage: Passage, workflows: Sequence[Workflow[Any]]) -> list[str]:
     free = [(index, token.stem) for index, token in passage.free() if token.is_content]
-    said = with_synonyms(frozenset(word for _, word in free))
-    for workflow in workflows:
+    exact = frozenset(word for _, word in free)
+    for said, workflow in product((exact, with_synonyms(exact)), workflows):
         shared = {name: cues & said for name, cues in _field_cues(workflow).items() if cues & said}
         # "Paid back" names `paid_back`, and not `paid` as well.
         if fields := [

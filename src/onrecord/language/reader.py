@@ -149,10 +149,13 @@ class Reader:
             self.items.append(Question("proposal", words=clause.text))
             return
         inquiry = about_records(passage, self.scene)
-        tools = self.chooser.choose(passage, _answers_questions)
-        if tools and not tools[0].lexicon.reads_only:
-            # A question starts a change only where the app's own examples do, and nothing else fits better.
-            tools = tools if self.chooser.choose(passage)[0].lexicon is tools[0].lexicon else []
+        tools = self.chooser.choose(passage)
+        # A question starts a change only where the app's own examples do.
+        if not any(
+            _answers_questions(each.lexicon)
+            for each in tools[: 3 if tools and tools[0].lexicon.is_well_taught else 1]
+        ):
+            tools = self.chooser.choose(passage, lambda each: each.reads_only)
         is_for_a_tool = tools and (
             not inquiry
             or (tools[0].is_named and not tools[0].left_over)
@@ -175,7 +178,8 @@ class Reader:
                 act = replace(onward.act, arguments={**earlier.values, **onward.arguments})
                 self.items.append(
                     Question(
-                        "proposal", act=replace(act, target=act.target or (earlier.case and earlier.case.id))
+                        "proposal",
+                        act=replace(act, target=act.target or (earlier.case.id if earlier.case else None)),
                     )
                 )
                 return

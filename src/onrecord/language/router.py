@@ -13,9 +13,11 @@ from onrecord.language.encoder import Encoder, Vectors
 
 SHARPNESS, RIDGE = 2.5, 0.25
 # In rehearsal: the share of sentences that may go straight to a wrong operation, need a choice, or be lost.
-MAY_GO_WRONG, MAY_NEED_A_CHOICE, MAY_BE_LOST = 0.02, 0.235, 0.04
+MAY_GO_WRONG, MAY_NEED_A_CHOICE, MAY_BE_LOST = 0.02, 0.25, 0.03
 FEWEST_TO_REHEARSE = 200
 LEAST_MARGIN = 0.13
+# An odd example is far from the middle of its operation, and what is very like it still counts.
+ONE_EXAMPLE_DISCOUNT = 0.12
 LOWEST_FLOOR, HIGHEST_FLOOR = 0.33, 0.38
 
 
@@ -41,6 +43,7 @@ class Router:
         self._known = encoder.encode([sentence for each in sentences.values() for sentence in each])
         inverse = np.linalg.inv(self._kernel(self._known) + RIDGE * np.eye(len(labels), dtype=np.float32))
         self._weights = inverse @ wanted
+        self._firsts = np.searchsorted(labels, np.arange(len(sentences)))
         sums = wanted.T @ self._known
         self._middles = _unit(sums)
         if len(labels) >= FEWEST_TO_REHEARSE and len(sentences) > 1:
@@ -52,7 +55,9 @@ class Router:
         if not self._names:
             return Route({}, {})
         [vector] = self._encoder.encode([sentence])
-        scores, closeness = self._kernel(vector) @ self._weights, self._middles @ vector
+        scores = self._kernel(vector) @ self._weights
+        nearest = np.maximum.reduceat(self._known @ vector, self._firsts)
+        closeness = np.maximum(self._middles @ vector, nearest - ONE_EXAMPLE_DISCOUNT)
         return Route(*(dict(zip(self._names, each.tolist(), strict=True)) for each in (scores, closeness)))
 
     def likeness(self, sentence: str, others: Sequence[str]) -> list[float]:
@@ -68,7 +73,7 @@ def _unit(vectors: Vectors) -> Vectors:
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6), np.float32)
 
 
-def _margin(held_out: Vectors, labels: np.ndarray) -> float:
+def _margin(held_out: np.ndarray, labels: np.ndarray) -> float:
     """The smallest lead that keeps wrong routes rare, unless that would put a choice to too many."""
     ranked = np.sort(held_out, axis=1)
     leads = ranked[:, -1] - ranked[:, -2]

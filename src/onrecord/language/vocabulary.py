@@ -61,12 +61,18 @@ class Vocabulary:
         for name, nouns in self.nouns.items():
             self.nouns[name] = nouns.union(*(line - own for line in english.SAME_THING if line & nouns))
         self.all_nouns = own.union(*self.nouns.values())
-        openers = (words_of(each)[:1] for s in registry.signatures.values() for each in _definition(s)[:2])
+        openers = [
+            words_of(sentence)[:1]
+            for signature in registry.signatures.values()
+            for sentence in (humanize(signature.name), signature.operation.summary)
+            if signature.operation.changes or not english.ASKS_TO_BE_TOLD.at(words_of(sentence))
+        ]
         self.verbs = english.GENERAL_VERBS.union(*english.SAME_ACTION, *map(stems, openers))
         self.operations = {name: self._lexicon(each) for name, each in registry.signatures.items()}
         self.examples = {
             tuple(words_of(each)) for s in registry.signatures.values() for each in s.operation.examples
         }
+        self.known = frozenset[str]().union(*(each.known for each in self.operations.values()))
         counted = (slot for each in self.operations.values() for slot in each.slots if slot.kind == "number")
         self.units = english.UNITS.union(english.SECONDS_IN, *(slot.cues for slot in counted))
 
@@ -86,7 +92,9 @@ class Vocabulary:
         nouns = frozenset[str]().union(*(self.nouns[each.name] for each in workflows if each))
         named = stems(humanize(operation.name)) - english.WEAK_NAME_WORDS
         defined = [word for sentence in _definition(signature) for word in words_of(sentence)]
-        labels = [each.label for each in (*signature.arguments.values(), *signature.targets)]
+        labels = [each.label for each in signature.arguments.values()] + [
+            each.label for each in signature.targets
+        ]
         content = stems(
             word
             for word in (*defined, *words_of(" ".join(labels)))

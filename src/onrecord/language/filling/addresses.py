@@ -52,7 +52,7 @@ def split_address(text: str, wanted: set[str]) -> dict[str, str]:
     if codes := list(_POSTCODE.finditer(text, after_house_number)):
         found["postcode"] = codes[-1][0]
         text = f"{text[: codes[-1].start()]},{text[codes[-1].end() :]}"
-    places = []
+    places: list[str] = []
     for chunk in _chunks(text):
         words = words_of(chunk)
         if not words or english.POSTCODE_LABELS.covers(words):

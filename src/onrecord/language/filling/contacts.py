@@ -38,6 +38,8 @@ def _spelled_out_phone(sheet: Sheet) -> None:
     span = range(digits[0] - (passage.word(digits[0] - 1) in ("+", "(")), digits[-1] + 1)
     together = all(at in digits or passage.words[at] in "+()-." for at in span)
     if together and (
-        slots[0] is sheet.asked or sheet.pull(slots[0], span) or not sheet.open_slots(["number"])
+        slots[0] is sheet.asked
+        or sheet.pull(slots[0], span)
+        or (len(passage.quote(span)) > 6 and not sheet.open_slots(["number"]))
     ):
         sheet.put(slots[0], passage.quote(span), span)

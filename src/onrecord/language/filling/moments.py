@@ -14,12 +14,24 @@ _MIDDLE_OF_THE_DAY = time(14, 30)
 
 
 def fill_moments(sheet: Sheet) -> None:
-    values = [(index, token.found) for index, token in sheet.passage.free() if token.found]
+    values = [(at, _as_an_hour(sheet, token.found)) for at, token in sheet.passage.free() if token.found]
     sheet.offer_values(("date", "datetime"), _day)
     # One datetime may fill both a date and a time, so it is offered again although it is placed.
     clocks = [(at, found) for at, found in values if found.kind in ("time", "datetime")]
     sheet.assign([Offer(range(at, at + 1), dict(_clock(sheet, at, found))) for at, found in clocks])
     _join_day_and_clock(sheet, values)
+
+
+def _as_an_hour(sheet: Sheet, found: Found[Any]) -> Found[Any]:
+    """The 3 of "make it 3" is a time, to an operation that has a time and counts nothing."""
+    if (
+        found.kind != "number"
+        or sheet.open_slots(["number", "duration"])
+        or not sheet.open_slots(["time", "datetime"])
+    ):
+        return found
+    said = sheet.passage.source[found.start : found.end]
+    return next(iter(find_times(said, sheet.scene.setting, expected=True) if len(said) < 7 else ()), found)
 
 
 def _day(sheet: Sheet, index: int, found: Found[Any]) -> Iterator[tuple[Slot, Any]]:
@@ -63,8 +75,10 @@ def _join_day_and_clock(sheet: Sheet, values: list[tuple[int, Found[Any]]]) -> N
         day = None if halves["date"][1].doubt else halves["date"][1].value
     if "time" in halves:
         clock = _settled(sheet, slot, halves["time"][1])
-    whole = isinstance(day, date) and isinstance(clock, time) and len(said) == len(halves)
-    sheet.put(slot, datetime.combine(day, clock, zone) if whole else DOUBTFUL, said)
+    if isinstance(day, date) and isinstance(clock, time) and len(said) == len(halves):
+        sheet.put(slot, datetime.combine(day, clock, zone), said)
+    else:
+        sheet.put(slot, DOUBTFUL, said)
 
 
 def _on_record(sheet: Sheet) -> datetime | None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from onrecord.language import english
 from onrecord.language.filling.sheet import DOUBTFUL, Sheet
+from onrecord.language.passage import words_of
 from onrecord.language.phrases import stems
 from onrecord.language.slots import Slot
 from onrecord.text.money import Money
@@ -67,21 +68,31 @@ def _is_unsafe(sheet: Sheet, slot: Slot, index: int) -> bool:
     passage = sheet.passage
     before, after = passage.word(index - 1), passage.words[index + 1 : index + 3]
     if before in english.INEXACT or after[:1] == ["or"]:
+        passage.place([index - 1] if before in english.INEXACT else [])
         return True
-    step = [
-        at for at in range(index + 1, index + 1 + len(after)) if passage.words[at] in english.RELATIVE_AFTER
-    ]
+    step = [index + 1 + at for at, word in enumerate(after) if word in english.RELATIVE_AFTER]
     step += [index - 1] * (before in english.RELATIVE_BEFORE)
-    passage.place(step)
+    adjusts = [at for at, word in enumerate(passage.words[:index]) if word in english.ADJUSTS]
+    passage.place([*step, *adjusts])
+    if sheet.held(slot) is not None:
+        return bool(step)
+    if _takes_a_step(sheet, slot):
+        return before == "to"
+    is_a_step = bool(step) or (bool(adjusts) and before != "to")
+    return is_a_step and (not slot.is_amount or _sets_a_field(sheet, slot))
+
+
+def _takes_a_step(sheet: Sheet, slot: Slot) -> bool:
+    """Whether the app's own words say that this value is added to something, and does not replace it."""
     operation = sheet.lexicon.signature.operation
-    named = stems(f"{operation.name.replace('_', ' ')} {slot.argument.label}") & english.RELATIVE_NAMES
-    if named:
-        return (
-            before == "to"
-            and not slot.role
-            and "by" in {*operation.summary.split(), *sheet.lexicon.exemplified, *named}
-        )
-    return bool(step) and (bool(sheet.earlier) or not slot.is_amount or _sets_a_field(sheet, slot))
+    if not stems(slot.argument.label).isdisjoint(english.STEP_NAMES):
+        return True
+    if slot.argument.label.startswith("new ") or "total" in operation.summary:
+        return False
+    said = {*words_of(operation.summary), *sheet.lexicon.exemplified}
+    verb = operation.name.partition("_")[0]
+    adjusts = verb in english.ADJUSTS and ("by" in said or not _sets_a_field(sheet, slot))
+    return adjusts or verb in english.STEP_VERBS
 
 
 def _sets_a_field(sheet: Sheet, slot: Slot) -> bool:

@@ -74,6 +74,10 @@ class Sheet:
             return token.word in self.lexicon.exemplified and not self.filled
         if token.kind in ("value", "code", "quotation"):
             return token.word in english.FILLER
+        if token.word in english.ADJUSTS and not self.filled:
+            return (
+                any(slot.kind == "number" for slot in self.lexicon.slots) or token.stem in self.lexicon.known
+            )
         return not token.is_content or token.stem in self.lexicon.known
 
     def put(self, slot: Slot, value: Any, span: Iterable[int]) -> None:
@@ -115,10 +119,8 @@ class Sheet:
         for position, (offer, best) in enumerate(unpointed):
             left = [slot for slot in best if slot not in settled]
             rivals = [other for other, slots in unpointed if slots == best]
-            if len(left) > 1 and left[0].kind in ("date", "time", "datetime") and len(rivals) <= len(left):
-                # People give a start before an end. One date alone may be either, once both are known.
-                if len(rivals) == len(left) or not (self.asked in left or self.held(left[0])):
-                    left = [left[sum(slots == best for _, slots in unpointed[:position])]]
+            if self._come_in_order(left, len(rivals)):
+                left = [left[sum(slots == best for _, slots in unpointed[:position])]]
             if slot := self._likeliest(left):
                 self.put(slot, offer.meanings[slot], offer.span)
 
@@ -139,6 +141,12 @@ class Sheet:
         found = passage.tokens[span.start].found
         for_people = counts_people and passage.word(span.start - 1) == "for"
         return pull + HINTED * bool(for_people or (found and found.kind == "money" and slot.is_amount))
+
+    def _come_in_order(self, slots: list[Slot], count: int) -> bool:
+        """People give a start before an end. But once both are known, one date alone may be either."""
+        if len(slots) < max(2, count) or slots[0].kind not in ("date", "time", "datetime"):
+            return False
+        return count == len(slots) or not (self.asked in slots or self.held(slots[0]))
 
     def _is_cue(self, slot: Slot, index: int) -> bool:
         return index < len(self.passage) and self.passage.tokens[index].stem in slot.cues

@@ -1,6 +1,6 @@
 """Which of an operation's records each mention names: "from checking", "into savings", or simply in order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from onrecord.language import english
 from onrecord.language.filling.sheet import Sheet
@@ -8,6 +8,7 @@ from onrecord.language.mentions import Mention, described_cases, named_cases
 from onrecord.language.slots import Role, role_at, role_of
 from onrecord.records.registry import Target
 from onrecord.text.names import name_key
+from onrecord.turn.moves import Described
 
 
 def fill_named_targets(sheet: Sheet) -> None:
@@ -34,6 +35,22 @@ def fill_described_targets(sheet: Sheet) -> None:
         # Beside live options, "the blue one" is more likely an option, unless it is called by the case's noun.
         mentions = [each for each in mentions if sheet.passage.tokens[each.span[-1]].stem in lexicon.nouns]
     _assign(sheet, mentions)
+    if any(_role(sheet, target) for target in _wanted(sheet)):
+        _assign(sheet, list(_strangers(sheet)))
+
+
+def _strangers(sheet: Sheet) -> Iterator[Mention]:
+    """ "Into my pension" names an account, even if the user has none like it."""
+    for index, token in sheet.passage.free():
+        is_owned = sheet.passage.word(index - 1) in english.OWNED
+        if (
+            token.kind == "word"
+            and is_owned
+            and role_at(sheet.passage, index)
+            and not sheet.knows(index)
+            and token.word not in english.WARY
+        ):
+            yield Mention(range(index, index + 1), Described(token.word))
 
 
 def fill_numbered_targets(sheet: Sheet) -> None:

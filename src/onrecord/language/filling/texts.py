@@ -88,7 +88,7 @@ def _after_label(sheet: Sheet, slot: Slot) -> int | None:
     alone = len([each for each in lexicon.slots if each.kind in TEXT]) == 1
     words = passage.free_words()
     for index, token in passage.free():
-        by_verb = len(lexicon.slots) == 1 and token.stem in lexicon.naming
+        by_verb = len(lexicon.slots) == 1 and token.stem in lexicon.naming and slot.kind != "reason"
         if token.stem not in slot.cues and not by_verb:
             continue
         for at in range(index + 1, min(len(passage), index + _INTRODUCTION_REACH)):
@@ -96,7 +96,7 @@ def _after_label(sheet: Sheet, slot: Slot) -> int | None:
             if (
                 length
                 and not _names_the_case(sheet, at + length, leading=True)
-                and (words[at] != "that" or at == index + 1 or passage.tokens[at - 1].cases)
+                and (words[at] not in ("that", "with") or at == index + 1 or passage.tokens[at - 1].cases)
             ):
                 passage.place(range(at, at + length))
                 return at + length
@@ -206,8 +206,11 @@ def _fits(sheet: Sheet, slot: Slot, span: range) -> bool:
     before = passage.tokens[lead - 1].stem if lead else ""
     if slot.kind in ("code", "postcode"):
         shouted = passage.quote(span).isupper() and before in slot.cues
-        return shouted or (has_digits and len(span) <= 2)
-    if has_digits and slot.kind != "word":
+        is_a_count = all(token.found and len(token.word) < 4 for token in tokens) and before not in slot.cues
+        return shouted or (has_digits and len(span) <= 2 and not is_a_count)
+    if (has_digits and slot.kind != "word") or (
+        slot.kind == "name" and lead < span.start and passage.quote(span).islower()
+    ):
         return False
     if before in slot.cues and before not in lexicon.nouns:
         return passage.quote(span)[0].isupper() or not lexicon.runs_unseen or slot.kind == "word"
@@ -220,7 +223,7 @@ def _fits(sheet: Sheet, slot: Slot, span: range) -> bool:
         and (is_proper or lead == span.start)
     ):
         return is_proper or not lexicon.runs_unseen
-    if slot.argument.many and passage.word(lead - 1) in (",", "and"):
+    if slot.argument.many and (passage.word(lead - 1) in (",", "and") or (sheet.held(slot) and not lead)):
         return True
     only_text = len([each for each in lexicon.slots if each.kind in TEXT and each.required]) == 1
     return (

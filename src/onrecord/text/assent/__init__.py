@@ -8,6 +8,7 @@ information that follows the answer.
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from onrecord.text.assent.echo import Card
@@ -66,7 +67,9 @@ def _account_for(answer: str, tokens: list[Token], wording: Wording, card: Card)
     """A tag for each phrase of the answer; "unknown" for what is neither listed nor the card's own."""
     words = [token.word for token in tokens]
     tags = [tag_of(words[index], entry) for index, entry in wording.answers.scan(words)]
-    if {*tags} <= _BESIDE_YES - {"article"} or {*tags} <= _BESIDE_NO:
+    said = {*tags}
+    # In "don't cancel", the second word may be the card's verb.
+    if said <= _BESIDE_YES or (said <= _BESIDE_NO and not said >= {"do_not", "call_off"}):
         return tags
     return card.account_for(answer)
 
@@ -80,8 +83,9 @@ def _verdict(tags: list[str], card: Card) -> Verdict:
     if "do_not" in said:
         # "Don't refund it" is a no; "don't cancel" and "no, refund it" are not.
         after = tags[tags.index("do_not") :]
-        negated = "call_off" not in after and "echo" not in tags[: -len(after)]
-        if "echo" in after and "pause" in after[: after.index("echo")]:
-            return "unclear"
+        clause = after[: after.index("pause")] if "pause" in after else after
+        negated = clause.count("echo") == tags.count("echo") and not {"call_off", "every"} & {*after}
         return "no" if negated and said <= _BESIDE_NO | {"echo"} else "unclear"
-    return "no" if said <= _BESIDE_NO else "unclear"
+    # "No, both" may be a correction.
+    corrects = ("pause", "every") in pairwise(tags)
+    return "no" if said <= _BESIDE_NO and not corrects else "unclear"

@@ -19,7 +19,7 @@ from onrecord.text.tokens import Token, tokenize
 
 _PREPOSITIONS = ("source", "preposition")
 # In a card's question these carry no meaning that an answer could repeat.
-_GRAMMAR = {"pause", "asking", "article", "filler", "courtesy", "and", "negation", *_PREPOSITIONS}
+_GRAMMAR = {"pause", "article", "filler", "courtesy", "and", "negation", *_PREPOSITIONS}
 
 
 class _Phrase(NamedTuple):
@@ -59,7 +59,6 @@ class Card:
         tags = [phrase.tag for phrase in phrases]
         if echoes and self._is_faithful(phrases, echoes):
             for index in echoes:
-                # "Cancel" on a card that cancels stays ambiguous unless a yes or a "don't" comes with it.
                 tags[index] = "echo"
             for index, phrase in enumerate(phrases):
                 if phrase.tag in _PREPOSITIONS and self._belongs(phrases, index, tags):
@@ -73,7 +72,7 @@ class Card:
 
     @cached_property
     def _asked(self) -> list[_Phrase]:
-        return self._phrases(self._question)
+        return self._phrases(self._wording.without_opening(self._question))
 
     @cached_property
     def _content(self) -> list[int]:

@@ -11,6 +11,7 @@ from onrecord.text.assent.wording import PAUSES, Wording
 from onrecord.text.tokens import Token, tokenize
 
 _BREAKS = PAUSES | {"?", "¿", ":"}
+_OPENING_WORDS = 32
 _MOST_POLITE_PHRASES = 5
 _LONGEST_NOUN_PHRASE = 7
 
@@ -23,13 +24,18 @@ def start_of_inquiry(tokens: list[Token], wording: Wording) -> tuple[int, int]:
     unlisted = [i for i, entry in phrases if entry is None and words[i] not in PAUSES]
     if not unlisted:
         return len(words), len(words)
+    last_pause = max((i for i in range(unlisted[0]) if words[i] in PAUSES), default=-1)
     answer_ends, may_open = 0, False
     for index, entry in phrases:
         if index > unlisted[0]:
             break
         tag = entry.tag if entry else "pause"
-        clause_is_open = not any(word in PAUSES for word in words[index : unlisted[0]])
-        if may_open and clause_is_open and tag != "and" and _opens(words[index:], wording):
+        if (
+            may_open
+            and index > last_pause
+            and tag != "and"
+            and _opens(words[index : index + _OPENING_WORDS], wording)
+        ):
             return answer_ends, index
         if tag not in ("and", "pause") or (words[index] in PAUSES and answer_ends == index):
             answer_ends = index + (len(entry.words) if entry else 1)
@@ -37,8 +43,8 @@ def start_of_inquiry(tokens: list[Token], wording: Wording) -> tuple[int, int]:
     # The answer repeats the card, so the request can only start after a break.
     for index in range(unlisted[0] + 1, len(words)):
         after_break = words[index - 1] in _BREAKS or "and" in wording.answers.tags(words[index - 1])
-        if after_break and _opens(words[index : index + 32], wording):
-            return index, index
+        if after_break and _opens(words[index : index + _OPENING_WORDS], wording):
+            return index - (words[index - 1] not in _BREAKS), index
     return len(words), len(words)
 
 
@@ -72,7 +78,9 @@ def _wavers(words: list[str], wording: Wording) -> bool:
 def _clauses(words: list[str], wording: Wording) -> Iterator[list[str]]:
     start = 0
     for index, entry in wording.answers.scan(words):
-        if words[index] in _BREAKS or (entry and entry.tag == "and"):
+        if words[index] in _BREAKS or (
+            entry and entry.tag == "and" and not _sizes(words, index, "polite", wording)
+        ):
             yield words[start:index]
             start = index + (len(entry.words) if entry else 1)
     yield words[start:]
@@ -104,12 +112,18 @@ def _opens(words: list[str], wording: Wording) -> bool:
     return False
 
 
+def _noun_ends(words: list[str], index: int, wording: Wording) -> bool:
+    if index == len(words) or words[index] in _BREAKS or "and" in wording.answers.tags(words[index]):
+        return True
+    return bool(_sizes(words, index, "follows", wording))
+
+
 def _names_information(words: list[str], wording: Wording, *, whole: bool) -> bool:
     """With `whole`, the words must be a mere noun phrase that goes on a list: "and the phone number"."""
     if whole and len(words) > _LONGEST_NOUN_PHRASE:
         return False
     for index in range(min(len(words), _LONGEST_NOUN_PHRASE)):
-        if _sizes(words, index, "information", wording):
+        if _sizes(words, index, "information", wording) and _noun_ends(words, index + 1, wording):
             return True
         # "Send it to my work address" asks for no address.
         if words[index] in _BREAKS or _sizes(words, index, "directs", wording):

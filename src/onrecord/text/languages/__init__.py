@@ -6,7 +6,7 @@ from importlib import import_module
 
 from onrecord.text.phrasebook import Listing
 
-SUPPORTED = ("en",)
+SUPPORTED = ("en", "it", "es", "de", "fr")
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +17,7 @@ class Language:
     values: Listing
     answers: Listing
     questions: Listing
-    # Matched as typed, with accents and commas: made of harmless words, and yet no yes.
+    # Regular expressions over the answer in lower case: made of harmless words, and yet no yes.
     traps: tuple[str, ...]
     # Verb endings, longest first, so that "rimborsa" echoes "rimborsare".
     endings: tuple[str, ...]
@@ -26,6 +26,10 @@ class Language:
     abbreviations: frozenset[str]
     # Below this hour, a time that names no half of the day may mean either.
     first_plain_hour: int = 7
+    # "Next Friday" is next week's, even if a Friday comes sooner. Elsewhere that is asked about.
+    next_means_next_week: bool = False
+    # A word that ends so makes a fraction of the number before it.
+    fraction_endings: tuple[str, ...] = ()
     dotted_ordinals: bool = False
     verb_comes_last: bool = False
 

@@ -10,8 +10,12 @@ from onrecord.text.values.numbers import negated, whole
 
 def add_currency_codes(chart: Chart) -> None:
     for index, token in enumerate(chart.tokens):
-        if (said := chart.text[token.start : token.end]) in chart.conventions.currency_codes:
-            chart.add("currency", Term(index, index + 1, said))
+        code = token.word.upper()
+        if code in chart.conventions.currency_codes:
+            if chart.glued(index + 1) and chart.tokens[index + 1].word == "$":
+                chart.add("currency", Term(index, index + 2, code))
+            elif chart.text[token.start : token.end] == code:
+                chart.add("currency", Term(index, index + 1, code))
 
 
 def _amount(match: Match, chart: Chart) -> Any:
@@ -27,10 +31,18 @@ def _amount(match: Match, chart: Chart) -> Any:
     return unsure_if(guessed or too_fine or len(set(named)) > 1, Money(amount, currency))
 
 
+def _is_word(currency: Term, chart: Chart) -> bool:
+    return chart.tokens[currency.after - 1].kind == "word" and len(chart.said(currency)) > 3
+
+
+def _one_unit(match: Match, chart: Chart) -> Any:
+    return _amount(match, chart) if _is_word(match["currency"], chart) else None
+
+
 def _sign_first(match: Match, chart: Chart) -> Any:
-    """Only signs and codes come first, and in "20 € 5 times" the sign is already taken."""
+    """A name comes first only in a bare "Euro 20", and in "20 € 5 times" the sign is already taken."""
     sign = match["currency"]
-    is_word = chart.tokens[sign.after - 1].kind == "word" and len(chart.said(sign)) > 3
+    is_word = _is_word(sign, chart) and not chart.starting(match["number"].after, "stop")
     taken = chart.ending(sign.first, "number") and (chart.glued(sign.first) or not chart.glued(sign.after))
     return None if is_word or taken else _amount(match, chart)
 
@@ -47,8 +59,9 @@ def _with_cents(match: Match, chart: Chart) -> Any:
         return None
     if "cents" not in match and chart.starting(match["amount"].first, "currency"):
         return None
+    joined_by_and = bool(chart.starting(match["amount"].after, "and"))
     total = Money(money.amount + Decimal(cents).scaleb(-2).copy_sign(money.amount), money.currency)
-    return unsure_if("cents" not in match and cents < 10, total)
+    return unsure_if("cents" not in match and (cents < 10 or joined_by_and), total)
 
 
 def _cents_alone(match: Match, chart: Chart) -> Any:
@@ -60,9 +73,9 @@ def _cents_alone(match: Match, chart: Chart) -> Any:
 MONEY_RULES: tuple[Rule, ...] = (
     ("amount", "currency number code=currency?", _sign_first),
     ("amount", "number of? currency code=currency?", _sign_last),
-    ("amount", "article currency", _amount),
-    ("priced", "amount and|with? numeral cents", _with_cents),
-    ("priced", "[ amount with? numeral ] stop", _with_cents),
+    ("amount", "article currency", _one_unit),
+    ("priced", "amount and|with? numeral cents|trailing_cents", _with_cents),
+    ("priced", "[ amount and|with? numeral ] stop", _with_cents),
     ("priced", "amount", same("amount")),
     ("priced", "number cents", _cents_alone),
     ("money", "priced", same("priced")),

@@ -39,6 +39,15 @@ def in_week_of(day: date, weekday: int) -> date:
     return day + timedelta(days=weekday - day.weekday())
 
 
+def easter(year: int) -> date:
+    """Easter Sunday in the Gregorian calendar: the Sunday after the church's first full moon of spring."""
+    century = year // 100
+    moon = (19 * (year % 19) + 15 + century - century // 4 - (8 * century + 13) // 25) % 30
+    if moon == 29 or (moon == 28 and year % 19 > 10):
+        moon -= 1
+    return coming(date(year, 3, 21) + timedelta(days=moon), 6)
+
+
 def full_year(written: str, today: date) -> int:
     """Two digits mean a year at most ten years ahead: a booking is near, a birth is past."""
     if len(written) != 2:

@@ -88,9 +88,13 @@ class Chart:
             if token.word in (",", ".", "(", ")"):
                 self.add(token.word, Term(index, index + 1))
             for entry in self.conventions.phrases.at(words, index):
-                self.add(entry.tag, Term(index, min(index + len(entry.words), len(words) - 1), entry.value))
+                after = min(index + len(entry.words), len(words) - 1)
+                # "A$5" is Australian; "a $5 fee" is not.
+                if entry.words != ("a", "$") or self.glued(after - 1):
+                    self.add(entry.tag, Term(index, after, entry.value))
         for index, token in enumerate(self.tokens):
-            if token.word in ".,;:!?)" or self.starting(index, "link"):
+            is_dash = token.word in "-–—" and not self.glued(index)
+            if token.word in ".,;:!?)" or is_dash or self.starting(index, "link"):
                 self.add("stop", Term(index, index + 1))
 
     def add(self, tag: str, term: Term) -> None:
@@ -146,7 +150,8 @@ class Chart:
         if not slots:
             yield match
             return
-        for term in self.starting(index, *slots[0].tags):
+        # Longest first: where the context is all that differs, the fullest reading of it stands.
+        for term in sorted(self.starting(index, *slots[0].tags), key=lambda term: -term.after):
             yield from self._extend(slots[1:], term.after, Match({**match, slots[0].name: term}))
         if slots[0].optional:
             yield from self._extend(slots[1:], index, match)

@@ -4,7 +4,7 @@ import re
 from datetime import date, timedelta
 from typing import Any
 
-from onrecord.text.values.calendar import coming, full_year, in_week_of, occurrences, shifted
+from onrecord.text.values.calendar import coming, easter, full_year, in_week_of, occurrences, shifted
 from onrecord.text.values.chart import Chart, Match, Rule, Unsure, same, unsure_if
 from onrecord.text.values.numbers import whole
 
@@ -63,8 +63,23 @@ def _day_and_month(match: Match, chart: Chart) -> date | None:
 
 
 def _holiday(match: Match, chart: Chart) -> date | None:
-    month, day = match.value("holiday")
-    return _on(chart, day, month, match.value("year"))
+    """A holiday is listed as its month and day, or as its distance from Easter."""
+    listed = match.value("holiday")
+
+    def in_year(year: int) -> date:
+        return easter(year) + timedelta(days=listed) if isinstance(listed, int) else date(year, *listed)
+
+    if "year" in match:
+        return in_year(match.value("year"))
+    is_over = in_year(chart.today.year) < chart.today
+    return in_year(chart.today.year + is_over - (match.value("relative", 0) < 0))
+
+
+def _short_year(match: Match, chart: Chart) -> int | None:
+    """The 95 of "4-Jul-95"."""
+    written = match.value("figures")
+    is_year = len(written) == 2 and chart.glued(match["figures"].first) and chart.glued(match["month"].first)
+    return full_year(written, chart.today) if is_year else None
 
 
 def _day_of_relative_month(match: Match, chart: Chart) -> date | None:
@@ -94,11 +109,14 @@ def _weekday_and_day(match: Match, chart: Chart) -> Any:
 
 def _relative_weekday(match: Match, chart: Chart) -> Any:
     weekday, weeks = match.value("weekday"), match.value("relative")
-    if weeks < 0:
-        return chart.today - timedelta(days=(chart.today.weekday() - weekday - 1) % 7 + 1)
     if weeks == 0:
         return coming(chart.today - timedelta(days=1), weekday)
-    return in_week_of(chart.today + timedelta(weeks=weeks), weekday)
+    by_week = in_week_of(chart.today + timedelta(weeks=weeks), weekday)
+    nearest = coming(chart.today if weeks > 0 else chart.today - timedelta(days=8), weekday)
+    if nearest == by_week or weeks > 1 or (weeks == 1 and chart.language.next_means_next_week):
+        return by_week
+    # On a Wednesday, "last Monday" is two days ago to some people and nine to others.
+    return Unsure(nearest, (by_week,))
 
 
 def _weekday_of_week(match: Match, chart: Chart) -> date:
@@ -130,16 +148,21 @@ def _from_date(match: Match, chart: Chart) -> Any:
     may_be_stay = bool(chart.starting(match["shift"].first, "from"))
     if may_be_stay and chart.ending(match["length"].first, "on"):
         return None
-    return _moved(match.value("date"), count * match.value("shift"), unit)
+    moved = _moved(match.value("date"), count * match.value("shift"), unit)
+    if may_be_stay and unit == "day" and isinstance(moved, date) and "days_away" not in match["date"].parts:
+        return Unsure(moved, (match.value("date"),))
+    return moved
 
 
-def _start_of_range(match: Match, chart: Chart) -> date | None:
+def _start_of_range(match: Match, chart: Chart) -> Any:
     """The 3rd of "the 3rd to the 5th of May" is in May."""
     end, day = match.value("dated"), match["day"]
     is_day = chart.starting(day.first, "ordinal") or "from" in match or chart.glued(day.after)
     if not is_day or chart.ending(day.first, "month") or chart.ending(day.first - 1, "month"):
         return None
-    return next(occurrences(end, day.value, step=-1))
+    # In "the 3rd to May 22" the month belongs to the end alone.
+    shares_month = not chart.starting(match["dated"].first, "month")
+    return unsure_if(not shares_month, next(occurrences(end, day.value, step=-1)))
 
 
 def _end_of_range(match: Match, chart: Chart) -> date | None:
@@ -151,6 +174,13 @@ def _end_of_range(match: Match, chart: Chart) -> date | None:
 
 def day_of_month(match: Match, chart: Chart) -> date | None:
     return _on(chart, match.value("day"), None)
+
+
+def _day_after_article(match: Match, chart: Chart) -> date | None:
+    """The Italian "il 2" is a date, and "il secondo" picks from a list."""
+    day = match["day"]
+    is_place = chart.tokens[day.first].kind == "word" and chart.starting(day.first, "ordinal")
+    return None if is_place else day_of_month(match, chart)
 
 
 DATE_RULES: tuple[Rule, ...] = (
@@ -165,6 +195,7 @@ DATE_RULES: tuple[Rule, ...] = (
     ("years_away", "the? unit relative", _relative_unit("year")),
     ("year", "numeral", _year),
     ("year", "years_away", lambda m, c: c.today.year + m.value("years_away")),
+    ("year", "month separator [ figures ]", _short_year),
     ("length", "number unit", _length),
     ("length", "couple unit", _length),
     ("length", "article unit", _length),
@@ -178,8 +209,8 @@ DATE_RULES: tuple[Rule, ...] = (
     ("dated", "month separator|the? day gap=,|of|separator? year", _day_and_month),
     ("dated", "year separator month gap=separator day", _day_and_month),
     ("dated", "the? day of? months_away", _day_of_relative_month),
-    ("dated", "holiday of? year?", _holiday),
-    ("date", "relative? weekday|short_weekday ,? dated", _checked_by_weekday),
+    ("dated", "relative? holiday of? year?", _holiday),
+    ("date", "relative? weekday|short_weekday ,|(? dated", _checked_by_weekday),
     ("date", "dated ,|(? weekday|short_weekday )?", _checked_by_weekday),
     ("date", "dated", same("dated")),
     ("date", "weekday|short_weekday ,? the? day", _weekday_and_day),
@@ -188,7 +219,7 @@ DATE_RULES: tuple[Rule, ...] = (
     ("date", "relative weekday|short_weekday", _relative_weekday),
     ("date", "weekday relative=relative_after", _relative_weekday),
     ("date", "weekday", lambda m, c: coming(c.today, m.value("weekday"))),
-    ("date", "days_away", lambda m, c: c.today + timedelta(days=m.value("days_away"))),
+    ("date", "the? days_away", lambda m, c: c.today + timedelta(days=m.value("days_away"))),
     ("date", "part_of_day", lambda m, c: c.today + timedelta(days=m.value("part_of_day")[0])),
     ("date", "length shift the? date", _from_date),
     ("date", "offset", lambda m, c: _moved(c.today, *m.value("offset"))),
@@ -196,5 +227,5 @@ DATE_RULES: tuple[Rule, ...] = (
     ("date", "start=date until [ the? day=nth ]", _end_of_range),
     ("date", "start=dated until|and|or [ the? day ]", _end_of_range),
     ("date", "on|from|until [ the day=nth ] stop", day_of_month),
-    ("date", "on_day [ day ] stop", day_of_month),
+    ("date", "on_day [ day ] stop", _day_after_article),
 )

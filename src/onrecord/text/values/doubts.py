@@ -3,9 +3,13 @@
 There is no grammar for such phrases. The words beside the value give them away, and the caller asks.
 """
 
+import re
+
 from onrecord.text.values.chart import Chart, Term
 from onrecord.text.values.found import Kind
 
+_FRACTION = re.compile(r"\d/\d\d?|[¼-¾⅐-⅞]")
+_NEARBY = 5
 _NUMERIC = ("numeral", "figures", "scale")
 
 
@@ -33,6 +37,17 @@ class _Neighbours:
         edges = [t.first for t in self.chart.ending(self.term.first, *past)] if past else [self.term.first]
         return self._loose([term for edge in edges for term in self.chart.ending(edge, *tags)])
 
+    def stray_month(self) -> bool:
+        """A month is named nearby and no date took it: "Friday, in the first week of October"."""
+        nearby = range(self.term.first - _NEARBY, self.term.after + _NEARBY)
+        months = [term for index in nearby for term in self.chart.starting(index, "month")]
+        return any(not self.chart.starting(term.first, "homonym") for term in self._loose(months))
+
+    def shares_month(self) -> bool:
+        """The month has a day on either side: "refund 30 March 5"."""
+        rivals = self.chart.starting(self.term.after - 1, "dated")
+        return bool(self.after("day")) and any(self.chart.starting(rival.after, "stop") for rival in rivals)
+
     def after(self, *tags: str, past: tuple[str, ...] = ()) -> list[Term]:
         edges = [t.after for t in self.chart.starting(self.term.after, *past)] if past else [self.term.after]
         return self._loose([term for edge in edges for term in self.chart.starting(edge, *tags)])
@@ -43,23 +58,31 @@ def _number_goes_on(beside: _Neighbours, kind: Kind) -> bool:
     if kind == "ordinal":
         return bool(beside.before("numeral", "scale", "article") or beside.after("scale"))
     following = chart.tokens[term.after]
-    joins = ("operator", "point") if kind == "number" else ("point",)
+    joins = ("operator", "point", "loose_point") if kind == "number" else ("point",)
     return bool(
-        beside.before(*_NUMERIC, "arithmetic")
+        beside.before(*_NUMERIC, "arithmetic", "multiple")
         or beside.after(*_NUMERIC, "arithmetic", "and_a_half")
         or [each for each in beside.after("ordinal") if each.value > 2]
         or beside.before(*_NUMERIC, past=joins)
         or beside.after(*_NUMERIC, "article", past=("point",))
-        or beside.after(*_NUMERIC, past=joins)
+        or beside.after(*_NUMERIC, "arithmetic", past=joins)
         or beside.before("scale", past=("and",))
         or beside.after("arithmetic", past=("and",))
-        or (following.kind == "word" and following.word.isnumeric())  # ½
+        or _FRACTION.fullmatch(following.word)
+        or (kind == "number" and following.word.endswith(chart.language.fraction_endings))
     )
 
 
 def _date_goes_on(beside: _Neighbours) -> bool:
+    opens_with_number = beside.chart.starting(beside.term.first, "day")
     return bool(
-        beside.before("vague", "relative", "ordinal")
+        beside.before("vague", "ordinal", "month")
+        or [each for each in beside.before("relative") if each.value]
+        or (opens_with_number and (beside.before("figures") or beside.before("year", past=("separator",))))
+        or beside.after("stop", past=("shift",))
+        or (beside.chart.ending(beside.term.after, "day") and beside.after("ordinal"))
+        or beside.stray_month()
+        or beside.shares_month()
         or beside.before("unit", "weekday", past=("shift",))
         or beside.before("length", past=("and",))
         or beside.after("year", "words", "month", "weeks_away", "months_away", "years_away")

@@ -46,10 +46,10 @@ def _scaled(match: Match, chart: Chart) -> Decimal:
 
 
 def _with_remainder(match: Match, chart: Chart) -> Any:
-    scaled, remainder = match["scaled"], match.value("words")
-    if remainder >= scaled.parts["scale"].value or chart.tokens[scaled.first].kind == "digits":
-        return None
-    return scaled.value + remainder
+    scaled, remainder = match["scaled"], match.value("rest")
+    # "2 million 5" may be 2,000,005 or 2.5 million.
+    is_clear = "and" in match or chart.tokens[scaled.first].kind == "word"
+    return scaled.value + remainder if is_clear and remainder < scaled.parts["scale"].value else None
 
 
 def is_sign(chart: Chart, index: int) -> bool:
@@ -82,11 +82,12 @@ def _suffixed(match: Match, chart: Chart) -> int | None:
 
 
 NUMBER_RULES: tuple[Rule, ...] = (
-    ("ordinal", "digits suffix=ordinal_suffix", _suffixed),
+    ("ordinal", "digits .? suffix=ordinal_suffix", _suffixed),
     ("ordinal", "the [ digits suffix=ordinal_dot ]", _suffixed),
     ("numeral", "n=digits|words", same("n")),
-    ("decimals", "point [ a=numeral|oh b=words|oh? c=words|oh? ]", _spoken_digits),
+    ("decimals", "point|loose_point [ a=numeral|oh b=words|oh? c=words|oh? ]", _spoken_digits),
     ("plain", "numeral point decimals", _decimal),
+    ("plain", "[ numeral loose_point decimals ] stop|currency", _decimal),
     ("plain", "point decimals", lambda m, c: Unsure(_decimal(m, c)) if _decimal(m, c) else None),
     ("plain", ". figures", _leading_point),
     ("plain", "numeral and_a_half", lambda m, c: m.value("numeral") + _HALF),
@@ -94,7 +95,7 @@ NUMBER_RULES: tuple[Rule, ...] = (
     ("scaled", "plain scale again=scale?", _scaled),
     ("scaled", "article scale again=scale?", _scaled),
     ("unsigned", "n=plain|scaled", same("n")),
-    ("unsigned", "scaled and? words", _with_remainder),
+    ("unsigned", "scaled and? rest=words|scaled", _with_remainder),
     ("number", "minus unsigned", negated),
     ("number", "unsigned", _counts),
 )

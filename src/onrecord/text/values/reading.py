@@ -1,10 +1,10 @@
 """Reads a message once and chooses among the readings, so that no word belongs to two values."""
 
-from typing import get_args
+from typing import Any, get_args
 
 from onrecord.text.setting import Setting
 from onrecord.text.values.amounts import MONEY_RULES, add_currency_codes
-from onrecord.text.values.chart import Chart, Rule, Term, same
+from onrecord.text.values.chart import Chart, Match, Rule, Term, same
 from onrecord.text.values.contacts import add_contacts
 from onrecord.text.values.dates import DATE_RULES, day_of_month
 from onrecord.text.values.doubts import partly_read
@@ -13,15 +13,25 @@ from onrecord.text.values.numbers import NUMBER_RULES
 from onrecord.text.values.numerals import add_numerals
 from onrecord.text.values.times import CLOCK_RULES, MOMENT_RULES
 
+
+def _whole_answer(match: Match, chart: Chart) -> Any:
+    """Asked how many, "una" is 1; in "the blue one" it is still nothing."""
+    return match.value("unsigned") if match["unsigned"].first == 0 else None
+
+
 # Of two readings of the same words, the earlier kind wins.
 _PRECEDENCE: tuple[Kind, ...] = ("email", "phone", "datetime", "date", "time", "money", "ordinal", "number")
 
+_LONGEST_BARE_ANSWER = 7
 _NOW: Rule = ("datetime", "now", lambda match, chart: chart.now)
-_EXPECTED_DATE: tuple[Rule, ...] = (("date", "[ the? day=nth ] stop|clock|at_hour", day_of_month),)
+_EXPECTED_DATE: tuple[Rule, ...] = (
+    ("date", "[ the? day=nth ] stop|clock|at_hour", day_of_month),
+    ("date", "from|until [ the? day=nth ] numeral", day_of_month),
+)
 _BARE_DATE: tuple[Rule, ...] = (("date", "[ the? day ] stop", day_of_month),)
 _EXPECTED_TIME: tuple[Rule, ...] = (("clock", "[ dial ] stop|date", same("dial")),)
 _BARE_TIME: tuple[Rule, ...] = (("clock", "[ hour ] stop|date", same("hour")),)
-_BARE_NUMBER: tuple[Rule, ...] = (("number", "[ unsigned ] stop", same("unsigned")),)
+_BARE_NUMBER: tuple[Rule, ...] = (("number", "unsigned", _whole_answer),)
 
 
 def read(text: str, setting: Setting, expect: Kind | None) -> tuple[Chart, list[tuple[Kind, Term]]]:
@@ -39,15 +49,16 @@ def read(text: str, setting: Setting, expect: Kind | None) -> tuple[Chart, list[
 
 def _read_bare_answers(chart: Chart, expect: Kind | None) -> None:
     """A lone number takes the expected kind only if nothing else in the message has it."""
+    is_short = len(chart.tokens) <= _LONGEST_BARE_ANSWER
     if expect in ("date", "datetime"):
         chart.apply(_EXPECTED_DATE)
     if expect in ("time", "datetime"):
         chart.apply(_EXPECTED_TIME)
         if not chart.terms("clock") and not chart.terms("offset"):
             chart.apply((*_BARE_TIME, _NOW))
-    elif expect == "date" and not chart.terms("date"):
+    elif expect == "date" and is_short and not chart.terms("date"):
         chart.apply(_BARE_DATE)
-    elif expect == "number" and len(chart.tokens) <= 4 and not chart.terms("number"):
+    elif expect == "number" and is_short and not chart.terms("number"):
         chart.apply(_BARE_NUMBER)
 
 
@@ -60,7 +71,11 @@ def _choose(chart: Chart, expect: Kind | None) -> list[tuple[Kind, Term]]:
     chosen = []
     for kind, term in candidates:
         in_idiom = term.first in idioms and term.after <= idioms[term.first].after
-        if not in_idiom and not any(owners[term.first : term.after]) and not _is_period(chart, kind, term):
+        if (
+            not in_idiom
+            and not any(owners[term.first : term.after])
+            and not _is_period(chart, kind, term, expect)
+        ):
             owners[term.first : term.after] = [kind] * (term.after - term.first)
             chosen.append((kind, term))
     chosen.sort(key=lambda each: each[1].first)
@@ -70,6 +85,8 @@ def _choose(chart: Chart, expect: Kind | None) -> list[tuple[Kind, Term]]:
     ]
 
 
-def _is_period(chart: Chart, kind: Kind, term: Term) -> bool:
-    """The "last" of "last week" picks nothing from a list."""
+def _is_period(chart: Chart, kind: Kind, term: Term, expect: Kind | None) -> bool:
+    """The "last" of "last week" picks nothing from a list, and "2 heures" may answer "how many?"."""
+    if kind == "time":
+        return expect == "number" and bool(chart.ending(term.after, "unit"))
     return kind == "ordinal" and term.value < 0 and bool(chart.starting(term.after, "unit", "length"))

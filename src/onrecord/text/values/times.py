@@ -9,6 +9,7 @@ from onrecord.text.values.numbers import whole
 
 _WITH_COLON = re.compile(r"(\d\d?):(\d\d)(?::([0-5]\d))?")
 _RUN_TOGETHER = re.compile(r"(\d\d?)\.?(\d\d)()")
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _MINUTES_IN = {"minute": 1, "hour": 60}
 
 
@@ -52,6 +53,12 @@ def _counted_minutes(match: Match, chart: Chart) -> int | None:
 
 def _plus_minutes(match: Match, chart: Chart) -> Clock | None:
     clock: Clock = match.value("hour")
+    # "Vingt et un heures" is one number, not twenty and a minute.
+    if any(
+        each.after >= match["minutes"].after > match["hour"].first
+        for each in chart.starting(match["hour"].first, "words")
+    ):
+        return None
     return clock._replace(minutes=match.value("minutes") * match.value("way", 1))
 
 
@@ -71,7 +78,8 @@ def _in_half(match: Match, chart: Chart) -> Clock:
 def _counts_no_nights(match: Match, chart: Chart) -> Clock | None:
     """A "3 night stay" is not at three in the morning."""
     half = match["half_of_day"]
-    return None if half.value == "night" and half.after - half.first == 1 else _in_half(match, chart)
+    is_bare_night = half.value == "night" and half.after - half.first == 1
+    return None if is_bare_night and not chart.ending(match["clock"].first, "at") else _in_half(match, chart)
 
 
 def _start_of_range(match: Match, chart: Chart) -> Clock:
@@ -101,6 +109,8 @@ def time_of(clock: Clock, chart: Chart) -> Any:
 
 def _moment(match: Match, chart: Chart) -> Any:
     clock: Clock = match.value("clock")
+    if _ISO_DATE.fullmatch(chart.said(match["date"])):
+        clock = clock._replace(exact=":" in chart.said(match["clock"]))
     part = match["date"].parts.get("part_of_day")
     half = clock.half or match.value("half_of_day") or (part.value[1] if part else None)
     read = time_of(clock._replace(half=half), chart)
@@ -116,6 +126,10 @@ def _moment(match: Match, chart: Chart) -> Any:
     return first
 
 
+def _end_of_day(match: Match, chart: Chart) -> datetime:
+    return datetime.combine(match.value("day", chart.today), time(23, 59, 59), chart.now.tzinfo)
+
+
 def _from_now(match: Match, chart: Chart) -> datetime | None:
     count, unit = match.value("offset")
     if unit not in _MINUTES_IN:
@@ -128,7 +142,8 @@ def _from_now(match: Match, chart: Chart) -> datetime | None:
 # A `clock` is a time wherever it stands. A `dial` or an `hour` is one only if something nearby says so.
 CLOCK_RULES: tuple[Rule, ...] = (
     ("hour", "numeral", _hour),
-    ("hour", "named_hour", lambda m, c: Clock(m.value("named_hour"), exact=True)),
+    ("noon", "named_hour", lambda m, c: Clock(m.value("named_hour"), exact=True)),
+    ("hour", "noon", same("noon")),
     ("dial_minutes", "oh? numeral", _minutes_on_dial),
     ("counted_minutes", "numeral unit?", _counted_minutes),
     ("dial", "figures", _in_figures(_RUN_TOGETHER)),
@@ -136,7 +151,8 @@ CLOCK_RULES: tuple[Rule, ...] = (
     ("dial", "minutes=counted_minutes way=minutes_first the? hour", _minutes_then_hour),
     ("dial", "hour way=minutes_last minutes=counted_minutes|named_minutes", _plus_minutes),
     ("clock", "figures oclock?", _in_figures(_WITH_COLON)),
-    ("clock", "named_hour", lambda m, c: Clock(m.value("named_hour"), exact=True)),
+    ("clock", "noon", same("noon")),
+    ("clock", "hour=noon way=minutes_last minutes=counted_minutes|named_minutes", _plus_minutes),
     ("clock", "hour oclock minutes=dial_minutes", _plus_minutes),
     ("clock", "hour oclock way=minutes_last minutes=counted_minutes|named_minutes", _plus_minutes),
     ("clock", "clock=dial|hour oclock", same("clock")),
@@ -157,4 +173,7 @@ MOMENT_RULES: tuple[Rule, ...] = (
     ("datetime", "date half_of_day? gap=,|separator? at|at_hour|about? clock", _moment),
     ("datetime", "clock gap=,|of? on|on_day? the? date half_of_day?", _moment),
     ("datetime", "offset", _from_now),
+    ("datetime", "end_of day=date", _end_of_day),
+    ("datetime", "end_of_day day=date?", _end_of_day),
+    ("datetime", "day=date end_of_day", _end_of_day),
 )

@@ -7,11 +7,11 @@ from onrecord.language import english
 from onrecord.language.agenda import Request
 from onrecord.language.chooser import Chooser
 from onrecord.language.clauses import Clause
-from onrecord.language.filling import attempt
+from onrecord.language.filling import Attempt, attempt
 from onrecord.language.limits import condition_in
 from onrecord.language.mentions import named_cases
 from onrecord.language.passage import Passage
-from onrecord.language.phrases import stems
+from onrecord.language.phrases import stem, stems
 from onrecord.language.questions import about_records
 from onrecord.language.scene import Scene
 from onrecord.turn.moves import Ambiguous, Move, Question, Remark, Unclear
@@ -59,7 +59,9 @@ def _on_their_own(clause: Clause, chooser: Chooser) -> Iterator[Request | Move]:
         return
     only_values = all(token.found for token in content)
     fresh = [] if english.COMPLAINTS.find(clause.words) and scene.waiting else chooser.choose(passage)
-    if (
+    if fresh and _tells_of_the_past(fresh[0]):
+        yield Unclear(clause.text)
+    elif (
         fresh
         and not (only_values and not clause.corrects)
         and not (fresh[0].lexicon.runs_unseen and len(fresh) == 1)
@@ -75,6 +77,13 @@ def _on_their_own(clause: Clause, chooser: Chooser) -> Iterator[Request | Move]:
         yield Question("knowledge", words=clause.text)
     else:
         yield Unclear(clause.text)
+
+
+def _tells_of_the_past(found: Attempt) -> bool:
+    """ "I was refunded 20" asks for no refund."""
+    verb = stem(found.lexicon.name.partition("_")[0])
+    past = [token.word for token in found.passage.tokens if token.stem == verb and token.word.endswith("ed")]
+    return not found.lexicon.is_well_taught and any(word not in found.lexicon.exemplified for word in past)
 
 
 def _fills_in(request: Request, clause: Clause, scene: Scene) -> bool:

@@ -74,7 +74,7 @@ class Chooser:
         """The passage with each case as its noun and without quotations, which would only mislead the encoder."""
         scene, workflows = self.scene, self.scene.registry.workflows
         quoted = (index for index, token in enumerate(passage.tokens) if token.kind == "quotation")
-        swaps = dict.fromkeys(quoted, "") if len(passage) > 2 else {}
+        swaps = dict.fromkeys(quoted, "") if len(passage) > 2 and self.vocabulary.has_texts else {}
         mentions = named_cases(passage, scene, codes_are_values=True) if workflows else []
         for mention in mentions or described_cases(passage, scene, workflows, self.vocabulary.known):
             if passage.tokens[mention.span[-1]].found and not mentions:

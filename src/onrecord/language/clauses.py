@@ -52,6 +52,8 @@ def split_clauses(message: Passage, vocabulary: Vocabulary, locale: str) -> list
             words = message.words[start : min(span.stop, start + 8)]
             lengths = [cues.at(words) for cues in (english.CORRECTS, english.ADDS, english.PADDING)]
             length = max(*lengths, message.tokens[start].is_punctuation)
+            if length == 1 and words[0] in vocabulary.choices:
+                break
             if not length or _is_needed(message, range(start, min(span.stop, start + 8)), length):
                 break
             corrects, adds = corrects or lengths[0] == length, adds or lengths[1] == length

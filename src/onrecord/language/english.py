@@ -27,8 +27,10 @@ PERSONAL = Phrases("i, i've, i'm, my, me, we, our, mine, it, its, it's, that, th
 SPEAKERS = Phrases("i, i'm, i've, i'd, i'll, me, we, you, you're, you've, your, u")
 
 # Where a message may be cut, and what the word at the cut says about what follows.
-JOINS = Phrases("and, but, because, plus")
-JOINS_BESIDE_A_VALUE = Phrases("then, also, actually, i mean, i meant, no, no wait, wait, sorry, or rather")
+JOINS = Phrases("and, but, because")
+JOINS_BESIDE_A_VALUE = Phrases(
+    "then, also, plus, actually, i mean, i meant, no, no wait, wait, sorry, or rather"
+)
 CORRECTS = Phrases("""no, nope, nah, actually, wait, no wait, sorry, i mean, i meant, rather, or rather, but, oops,
     correction, on second thought, on second thoughts, better, my mistake, my bad, that's wrong, wrong, i said,
     how about, what about, that's not right, hang on, hold on""")
@@ -129,7 +131,7 @@ CALLS_FOR_HELP = Phrases("help, help me, i need help, can you help, can you help
 ASKS_ABOUT_THE_PROPOSAL = Phrases("""would that, would it, would this, will that, will this, would change, will change,
     would happen, will happen, am i confirming, am i agreeing, does that change, does that do, the change""")
 LISTS = Phrases("list, all, which, do i have, do we have, have i got, how many, any")
-ASKS_IN_GENERAL = Phrases("do, does, you, a, an, usually, normally")
+ASKS_IN_GENERAL = Phrases("do, does, a, an, usually, normally")
 HAVE = Phrases("do i have, do we have, have i got")
 STANDING = Phrases("status, details, missing, needed, summary")
 GENERAL_QUESTION = Phrases("""what, what's, which, how, how's, where, where's, when, when's, tell, show, see, view,
@@ -172,6 +174,7 @@ NAMES_A_THING = Phrases("called, named, titled, saying, that says, :")
 ATTACHES = Phrases("on, for, to")
 OBTAINS = Phrases("add, get, find, buy, send, want, need, like")
 EDITS = Phrases("change, update, modify, edit, amend, alter, adjust, set")
+WRITES = Phrases("add, leave, write, call, name, enter, attach, save")
 CLEARS = Phrases("remove, delete, clear, erase, drop, wipe, unset, get rid of, take off, no, without, scrap")
 PLAIN_NO = Phrases("no, nope, nah, n, no thanks, no thank you, no please, not really, no way, not at all")
 NOTHING = Phrases("none, nothing, no, blank, empty, leave it blank, leave it empty")
@@ -182,6 +185,9 @@ TURNS_OFF = Phrases("""off, disable, disabled, deactivate, without, no, not, don
     skip, drop, never""")
 SWITCH_NAMES = stems("enabled enable on active value flag state")
 SWITCH_VERBS = Phrases("turn, switch")
+BEFORE_A_MOMENT = Phrases(
+    "until, till, through, between, around, about, starting, leaving, returning, ending"
+)
 FROM = Phrases("from, out of, off, leaving, starting, departing, between")
 TO = Phrases("to, into, onto, until, till, through, returning, ending, for, towards")
 FROM_NAMES = stems("from source origin start begin in departure depart pickup old sender arrival")
@@ -190,6 +196,7 @@ REPLACES = Phrases("for, with, to, into")
 NEUTRAL_DESCRIPTIONS = Phrases("""whole, entire, full, recent, latest, last, current, existing, upcoming, next, open,
     pending, same, own, new, active, online, previous, wrong, stupid, damn, bloody""")
 PRONOUN_ONE = re.compile(r"\b((?:the|my|that|this) (?:[a-z]{1,20} ){1,2})one(?= \d)", re.IGNORECASE)
+QUALIFIES = Phrases("in, with, at, to, for")
 OTHER = Phrases("other")
 EVERY = Phrases("both, all, every, each")
 OPTION_WORDS = Phrases("option, number, choice")
@@ -237,7 +244,7 @@ AMOUNTS = stems("amount sum price cost total limit fee tip balance deposit value
 SAME_ACTION = tuple(
     stems(line)
     for line in (
-        "cancel cancellation scrap terminate void revoke",
+        "cancel cancellation scrap terminate void revoke stop",
         "refund reimburse reimbursement repay",
         "book reserve schedule arrange",
         "reschedule postpone rebook move shift",
@@ -249,7 +256,7 @@ SAME_ACTION = tuple(
         "join enrol enroll register subscribe signup",
         "buy purchase",
         "exchange swap replace",
-        "pause suspend",
+        "pause suspend hold",
         "track trace locate",
     )
 )
@@ -269,6 +276,7 @@ SAME_THING = (
             "deliver delivery ship shipping",
             "yearly annual annually",
             "quantity qty",
+            "child children kid",
             "pay paid",
             "money cash funds",
         )

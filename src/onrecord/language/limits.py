@@ -34,8 +34,7 @@ def read_prohibition(
     clause: Clause, requests: Sequence[Request], chooser: Chooser, *, is_last: bool
 ) -> Move | Literal["request", "superseded", "background"]:
     scene, words = chooser.scene, clause.passage.words
-    mood, length = opening(words)
-    length *= mood is not None
+    length = opening(words)[1]
     rest = clause.passage.part(range(length, len(words)))
     is_pending = bool(requests or scene.waiting)
     cases = [each.target for each in named_cases(rest, scene) if isinstance(each.target, str)]
@@ -46,12 +45,14 @@ def read_prohibition(
         else []
     )
     operation = fresh[0].lexicon.name if fresh and fresh[0].is_hinted else None
+    if words[0] in english.ALSO_VERBS and not is_pending:
+        return "request"
     if words[0] in english.SUBJECTS and fresh and _is_switched_off(fresh[0]):
         return "request"
-    is_a_story = words[0] in english.SUBJECTS and not (
-        fresh and fresh[0].is_named and not fresh[0].lexicon.reads_only
-    )
-    if is_a_story and not (is_pending and all(not t.is_content or t.cases for t in rest.tokens)):
+    names_a_change = fresh and fresh[0].is_named and not fresh[0].lexicon.reads_only and "keep" not in words
+    is_a_story = words[0] in english.SUBJECTS and not names_a_change
+    takes_back = bool(scene.waiting) or (is_pending and clause.corrects)
+    if is_a_story and not (takes_back and all(not t.is_content or t.cases for t in rest.tokens)):
         # "I don't want this order any more" forbids nothing that we could do.
         return "background"
     if english.CONDITIONS.find(rest.words) or english.DELAYS.find(rest.words):
@@ -70,7 +71,7 @@ def read_prohibition(
         return Withdrawal(target=target)
     if is_pending and not any(token.is_content for token in rest.tokens):
         return Withdrawal()
-    return Condition(clause.text) if is_pending else "background" if not is_last else Unclear(clause.text)
+    return Condition(clause.text) if requests else "background" if not is_last else Unclear(clause.text)
 
 
 def _is_switched_off(found: Attempt) -> bool:

@@ -43,6 +43,8 @@ def named_cases(passage: Passage, scene: Scene, *, codes_are_values: bool = Fals
             mentions.append(Mention(span, target, workflows.pop() if len(workflows) == 1 else None))
         elif token.kind == "code" and (workflow or not codes_are_values or _looks_like_an_id(said, scene)):
             mentions.append(Mention(span, said.lstrip("#"), workflow))
+        elif workflow and token.kind == "word" and _is_in_capitals(said, passage):
+            mentions.append(Mention(span, said, workflow))
         elif token.word.replace("-", "").isdecimal() and _is_a_numbered_case(
             passage, index, noun_at, workflow, scene
         ):
@@ -79,9 +81,15 @@ def workflow_at(passage: Passage, index: int, scene: Scene) -> str | None:
     return next((name for name, nouns in vocabulary_of(scene.registry).nouns.items() if word in nouns), None)
 
 
+def _is_in_capitals(word: str, passage: Passage) -> bool:
+    """A reference such as QWERTY, in a message that is not all shouted."""
+    is_plain = word.lower() in english.FILLER or word.lower() in english.WARY
+    return len(word) > 3 and word.isupper() and not is_plain and not passage.source[:80].isupper()
+
+
 def _looks_like_an_id(code: str, scene: Scene) -> bool:
     def shape(name: str) -> str:
-        return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "a", name.lstrip("#")))
+        return re.sub(r"\d+", "9", re.sub(r"[^\W\d]", "a", name.lstrip("#")))
 
     return any(shape(case.id) == shape(code) for case in scene.cases)
 

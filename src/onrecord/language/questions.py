@@ -95,7 +95,11 @@ def _unexplained(passage: Passage) -> list[int]:
         for cues in general
         for at in range(start, start + cues.at(passage.words, start))
     }
-    return [index for index, token in passage.free() if token.is_content and index not in known]
+    return [
+        index
+        for index, token in passage.free()
+        if token.is_content and not token.found and index not in known
+    ]
 
 
 def _asks_for_a_list(passage: Passage, scene: Scene) -> bool:

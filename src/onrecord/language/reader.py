@@ -16,7 +16,6 @@ from onrecord.language.questions import about_records, about_what_is_possible
 from onrecord.language.router import Router
 from onrecord.language.scene import OpenObligation, Scene
 from onrecord.language.steering import steering_move
-from onrecord.language.vocabulary import Lexicon
 from onrecord.language.wholes import as_one_request, choice_by_meaning, is_a_complaint
 from onrecord.turn.moves import Click, Condition, Move, Question, Remark, Unclear, Withdrawal
 
@@ -33,6 +32,7 @@ class Reader:
         self.background: list[Clause] = []
         self.conditions: list[Clause] = []
         self.previous: Clause | None = None
+        self.ruled_out: Withdrawal | None = None
 
     @property
     def requests(self) -> list[Request]:
@@ -68,7 +68,9 @@ class Reader:
         moves = [
             move for item in self.items for move in (item.moves() if isinstance(item, Request) else [item])
         ]
-        return [move for move in moves if not isinstance(move, Remark)] or moves[-1:] or [Remark("repeat")]
+        asked = [move for move in moves if not isinstance(move, Remark)]
+        last_resort: Move = self.ruled_out or next(reversed(moves), Remark("repeat"))
+        return [*asked] or [last_resort]
 
     def _is_only_an_answer(self, answer: Attempt) -> bool:
         """Asked for a text, the user may still turn to another request, or lose patience."""
@@ -150,9 +152,9 @@ class Reader:
             return
         inquiry = about_records(passage, self.scene)
         tools = self.chooser.choose(passage)
-        # A question starts a change only where the app's own examples do.
+
         if not any(
-            _answers_questions(each.lexicon)
+            each.lexicon.takes_questions
             for each in tools[: 3 if tools and tools[0].lexicon.is_well_taught else 1]
         ):
             tools = self.chooser.choose(passage, lambda each: each.reads_only)
@@ -183,7 +185,7 @@ class Reader:
                     )
                 )
                 return
-        if fresh and fresh[0].lexicon.reads_only:
+        if fresh and (fresh[0].lexicon.reads_only or _is_a_taught_question(fresh[0], clause)):
             self._start(fresh, clause)
         elif fresh and (fresh[0].is_hinted or fresh[0].filled):
             self.items.append(Request(fresh[0], clause, supposed=True))
@@ -207,6 +209,9 @@ class Reader:
                 self.clauses[:1] = [replace(each, corrects=True) for each in self.clauses[:1]]
             case "background":
                 self.background.append(clause)
+            case Withdrawal() as move if self.clauses and not (self.requests or self.scene.waiting):
+                # "I don't want to cancel, just pause it": there is nothing to take back.
+                self.ruled_out = move
             case move:
                 self.items.append(move)
 
@@ -315,9 +320,7 @@ class Reader:
                 each, clause, fresh[1:], supposed=each.lexicon.runs_unseen and _only_wonders(clause)
             )
             request.check_words(each)
-            if each.lexicon.runs_unseen and not (
-                each.is_hinted or is_answer or (each.targets and each.filled)
-            ):
+            if each.lexicon.runs_unseen and not (is_answer or _is_plainly_asked(each, clause)):
                 request.strange = request.strange or [clause.text]
             self._add(request, each)
 
@@ -338,9 +341,23 @@ class Reader:
         )
 
 
-def _answers_questions(lexicon: Lexicon) -> bool:
-    return lexicon.reads_only or ("question" in lexicon.moods and not lexicon.runs_unseen)
-
-
 def _only_wonders(clause: Clause) -> bool:
     return clause.mood == "enquiry" or (clause.mood == "fragment" and "?" in clause.passage.words)
+
+
+def _is_a_taught_question(found: Attempt, clause: Clause) -> bool:
+    """A tool has no record on which to show what would change, so "do I have to …?" is one of its questions."""
+    is_a_tool = found.lexicon.is_well_taught and not found.lexicon.signature.targets
+    return is_a_tool and found.lexicon.takes_questions and clause.words[0] != "what"
+
+
+def _is_plainly_asked(found: Attempt, clause: Clause) -> bool:
+    """ "My phone is …" gives a value. "I have 3 seats" may only say how things stand."""
+    if clause.mood == "statement" and "statement" not in found.lexicon.moods:
+        return (
+            bool(found.filled)
+            and clause.words[0] in english.OWNED
+            and "is" in clause.words
+            and not found.targets
+        )
+    return found.is_hinted or bool(found.targets and found.filled)

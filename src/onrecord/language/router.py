@@ -10,13 +10,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from onrecord.language.encoder import Encoder, Vectors
+from onrecord.language.vocabulary import WELL_TAUGHT
 
 SHARPNESS, RIDGE = 2.5, 0.25
 # In rehearsal: the share of sentences that may go straight to a wrong operation, need a choice, or be lost.
-MAY_GO_WRONG, MAY_NEED_A_CHOICE, MAY_BE_LOST = 0.02, 0.25, 0.03
+# Rehearsal has one example fewer than the head, so real use asks for a choice a little less often.
+MAY_GO_WRONG, MAY_NEED_A_CHOICE, MAY_BE_LOST = 0.02, 0.26, 0.03
 FEWEST_TO_REHEARSE = 200
 LEAST_MARGIN = 0.13
-# An odd example is far from the middle of its operation, and what is very like it still counts.
+# Among few examples an odd one is far from the middle, and what is very like it still counts.
 ONE_EXAMPLE_DISCOUNT = 0.12
 LOWEST_FLOOR, HIGHEST_FLOOR = 0.33, 0.38
 
@@ -44,6 +46,7 @@ class Router:
         inverse = np.linalg.inv(self._kernel(self._known) + RIDGE * np.eye(len(labels), dtype=np.float32))
         self._weights = inverse @ wanted
         self._firsts = np.searchsorted(labels, np.arange(len(sentences)))
+        self._discounts = np.where(wanted.sum(axis=0) < WELL_TAUGHT, ONE_EXAMPLE_DISCOUNT, np.inf)
         sums = wanted.T @ self._known
         self._middles = _unit(sums)
         if len(labels) >= FEWEST_TO_REHEARSE and len(sentences) > 1:
@@ -57,7 +60,7 @@ class Router:
         [vector] = self._encoder.encode([sentence])
         scores = self._kernel(vector) @ self._weights
         nearest = np.maximum.reduceat(self._known @ vector, self._firsts)
-        closeness = np.maximum(self._middles @ vector, nearest - ONE_EXAMPLE_DISCOUNT)
+        closeness = np.maximum(self._middles @ vector, nearest - self._discounts)
         return Route(*(dict(zip(self._names, each.tolist(), strict=True)) for each in (scores, closeness)))
 
     def likeness(self, sentence: str, others: Sequence[str]) -> list[float]:

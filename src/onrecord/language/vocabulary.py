@@ -1,15 +1,17 @@
 """The words that an app has taught us, by naming and describing its workflows and operations."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 from onrecord.language import english
 from onrecord.language.moods import Mood, mood_of
 from onrecord.language.passage import read_passage, words_of
 from onrecord.language.phrases import stem, stems
-from onrecord.language.slots import Slot, slots_of, with_synonyms
+from onrecord.language.slots import TEXT, Slot, slots_of, with_synonyms
 from onrecord.records.registry import Registry, Signature
 from onrecord.text.names import humanize
+
+WELL_TAUGHT = 8
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -41,7 +43,12 @@ class Lexicon:
     @property
     def is_well_taught(self) -> bool:
         """With this many examples, the router knows the operation better than its words do."""
-        return len(self.signature.operation.examples) >= 8
+        return len(self.signature.operation.examples) >= WELL_TAUGHT
+
+    @property
+    def takes_questions(self) -> bool:
+        """A question starts a change only where the app's own examples do, and then only as far as a card."""
+        return self.reads_only or ("question" in self.moods and not self.runs_unseen)
 
     @property
     def runs_unseen(self) -> bool:
@@ -73,7 +80,12 @@ class Vocabulary:
             tuple(words_of(each)) for s in registry.signatures.values() for each in s.operation.examples
         }
         self.known = frozenset[str]().union(*(each.known for each in self.operations.values()))
-        counted = (slot for each in self.operations.values() for slot in each.slots if slot.kind == "number")
+        slots = [slot for each in self.operations.values() for slot in each.slots]
+        self.has_texts = any(slot.kind in TEXT for slot in slots)
+        labels = (choice.label for slot in slots if slot.kind == "choice" for choice in slot.argument.choices)
+        self.choices = {word for label in labels for word in words_of(label)[:1]} - {"no", "yes"}
+        self._share_questions()
+        counted = (slot for slot in slots if slot.kind == "number")
         self.units = english.UNITS.union(english.SECONDS_IN, *(slot.cues for slot in counted))
 
     def sentences(self) -> dict[str, list[str]]:
@@ -85,6 +97,12 @@ class Vocabulary:
             ]
             for name, lexicon in self.operations.items()
         }
+
+    def _share_questions(self) -> None:
+        """Where most operations are taught by questions, one whose examples happen to hold none is no different."""
+        taught = [each for each in self.operations.values() if each.is_well_taught and not each.reads_only]
+        if 2 * sum("question" in each.moods for each in taught) > len(taught):
+            self.operations |= {each.name: replace(each, moods=each.moods | {"question"}) for each in taught}
 
     def _lexicon(self, signature: Signature) -> Lexicon:
         operation, slots = signature.operation, tuple(slots_of(signature))

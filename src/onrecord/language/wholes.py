@@ -29,19 +29,16 @@ def as_one_request(message: Passage, clauses: Sequence[Clause], chooser: Chooser
     if not fresh or fresh[0].lexicon.slots or fresh[0].targets or fresh[0].lexicon.runs_unseen:
         return None
     lexicon = fresh[0].lexicon
-    takes_questions = lexicon.reads_only or "question" in lexicon.moods
+    asks = any(each.mood in ("question", "enquiry", "supposition") for each in clauses)
     for clause in clauses:
         if clause.mood == "statement" or english.APPEALS.covers(clause.words):
             continue
-        if not lexicon.is_well_taught or (clause.mood in ("question", "supposition") and not takes_questions):
-            return None
-        if not lexicon.reads_only and (
-            clause.mood == "prohibition"
-            or (
-                english.CONDITIONS.find(clause.words)
-                and not any(each.mood in ("question", "enquiry") for each in clauses)
-            )
+        if not lexicon.is_well_taught or (
+            clause.mood in ("question", "supposition") and not lexicon.takes_questions
         ):
+            return None
+        forbids = clause.mood == "prohibition" and clause.words[0] not in english.SUBJECTS
+        if not lexicon.reads_only and (forbids or (english.CONDITIONS.find(clause.words) and not asks)):
             return None
         own = chooser.choose(clause.passage) if clause.adds and clause.mood != "fragment" else []
         if len(own) == 1 and own[0].lexicon is not lexicon and own[0].is_named:

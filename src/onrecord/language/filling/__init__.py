@@ -13,6 +13,7 @@ from onrecord.language.filling.targets import (
     fill_described_targets,
     fill_named_targets,
     fill_numbered_targets,
+    fill_qualified_targets,
 )
 from onrecord.language.filling.texts import fill_introduced_text, fill_short_text
 from onrecord.language.passage import Passage
@@ -36,6 +37,7 @@ _STEPS = (
     fill_quantities,
     fill_numbered_targets,
     fill_short_text,
+    fill_qualified_targets,
     describe_options,
 )
 

@@ -61,7 +61,9 @@ def describe_options(sheet: Sheet) -> None:
         own = [at for at in words if not divided or (at > (turn or 0)) == (slot.role == "to")]
         if any(passage.tokens[at].is_content for at in own):
             described = Described(" ".join(passage.quote(range(at, at + 1)) for at in own))
-            sheet.described[slot] = [described] if slot.argument.many and unplaced else described
+            # As an item of a list, the words are taken to mean something. Bare, they may be about another slot.
+            is_an_item = slot.argument.many and unplaced and not (sheet.held(slot) and len(slots) > 1)
+            sheet.described[slot] = [described] if is_an_item else described
 
 
 def _choices_said(sheet: Sheet, slot: Slot) -> Iterator[tuple[range, Any]]:

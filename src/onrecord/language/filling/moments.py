@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from datetime import date, datetime, time
 from typing import Any
 
-from onrecord.language.filling.sheet import DOUBTFUL, Offer, Sheet
+from onrecord.language import english
+from onrecord.language.filling.sheet import DOUBTFUL, MOST_VALUES, Offer, Sheet
 from onrecord.language.slots import Slot
 from onrecord.records.fields import leaves
 from onrecord.text.values import Found, find_dates, find_times
@@ -14,12 +15,23 @@ _MIDDLE_OF_THE_DAY = time(14, 30)
 
 
 def fill_moments(sheet: Sheet) -> None:
-    values = [(at, _as_an_hour(sheet, token.found)) for at, token in sheet.passage.free() if token.found]
+    said = [(at, token.found) for at, token in sheet.passage.free() if token.found]
+    if len(said) > MOST_VALUES:
+        return
+    values = [(at, _as_an_hour(sheet, found)) for at, found in said]
     sheet.offer_values(("date", "datetime"), _day)
     # One datetime may fill both a date and a time, so it is offered again although it is placed.
     clocks = [(at, found) for at, found in values if found.kind in ("time", "datetime")]
     sheet.assign([Offer(range(at, at + 1), dict(_clock(sheet, at, found))) for at, found in clocks])
     _join_day_and_clock(sheet, values)
+    passage = sheet.passage
+    passage.place(
+        [
+            at - 1
+            for at, _ in values
+            if at in passage.placed and passage.word(at - 1) in english.BEFORE_A_MOMENT
+        ]
+    )
 
 
 def _as_an_hour(sheet: Sheet, found: Found[Any]) -> Found[Any]:

@@ -7,7 +7,7 @@ from typing import Any
 from onrecord.language import english
 from onrecord.language.passage import Passage
 from onrecord.language.scene import Scene
-from onrecord.language.slots import Filled, Slot, role_at
+from onrecord.language.slots import TEXT, Filled, Slot, role_at
 from onrecord.language.vocabulary import Lexicon
 from onrecord.records.case import Case
 from onrecord.text.values import Found
@@ -16,6 +16,8 @@ from onrecord.turn.moves import Described
 DOUBTFUL = object()
 LABELLED, BY_ROLE, HINTED = 4, 2, 1
 _LABEL_REACH = 5
+# One clause with more values than this is no request, and they stay unplaced.
+MOST_VALUES = 24
 Meanings = Callable[["Sheet", int, Found[Any]], Iterable[tuple[Slot, Any]]]
 
 
@@ -74,6 +76,8 @@ class Sheet:
             return token.word in self.lexicon.exemplified and not self.filled
         if token.kind in ("value", "code", "quotation"):
             return token.word in english.FILLER
+        if token.word in english.WRITES and any(slot.kind in TEXT for slot in self.lexicon.slots):
+            return True
         if token.word in english.ADJUSTS and not self.filled:
             return (
                 any(slot.kind == "number" for slot in self.lexicon.slots) or token.stem in self.lexicon.known
@@ -94,7 +98,7 @@ class Sheet:
             self.filled[slot] = value
 
     def offer_values(self, kinds: Sequence[str], meanings: Meanings) -> None:
-        values = [(at, token.found) for at, token in self.passage.free() if token.found]
+        values = [(at, token.found) for at, token in self.passage.free() if token.found][: MOST_VALUES + 1]
         self.assign(
             [
                 Offer(range(at, at + 1), dict(meanings(self, at, found)))
@@ -105,6 +109,8 @@ class Sheet:
 
     def assign(self, offers: Sequence[Offer]) -> None:
         """Give each offer to the slot that its neighbours point at, or else to the only one left."""
+        if len(offers) > MOST_VALUES:
+            return
         unpointed = []
         for offer in self._without_superseded([offer for offer in offers if offer.meanings]):
             pulls = {slot: self.pull(slot, offer.span) for slot in offer.meanings}

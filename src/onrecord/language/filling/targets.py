@@ -63,6 +63,30 @@ def fill_numbered_targets(sheet: Sheet) -> None:
     _assign(sheet, mentions if not sheet.targets else [])
 
 
+def fill_qualified_targets(sheet: Sheet) -> None:
+    """ "My stay in Berlin" is no other stay, even if the user has none in Berlin."""
+    passage = sheet.passage
+    for index, token in list(passage.free()) if not sheet.targets else ():
+        lead = passage.lead(index)
+        if (
+            lead < 2
+            or passage.words[lead - 1] not in english.QUALIFIES
+            or token.kind != "word"
+            or sheet.knows(index)
+        ):
+            continue
+        noun = passage.tokens[lead - 2]
+        is_proper = passage.quote(range(index, index + 1)).istitle()
+        is_of_a_case = noun.word == "one" or noun.stem in sheet.lexicon.nouns
+        if (
+            is_of_a_case
+            and (is_proper or passage.words[lead - 1] == "with")
+            and not any(slot.listed for slot in sheet.lexicon.slots)
+        ):
+            _assign(sheet, [Mention(range(index, index + 1), Described(token.word))])
+            return
+
+
 def _wanted(sheet: Sheet) -> list[Target]:
     targets = sheet.lexicon.signature.targets
     return [target for target in targets if not target.implied and target.name not in sheet.targets]

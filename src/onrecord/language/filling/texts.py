@@ -205,9 +205,13 @@ def _fits(sheet: Sheet, slot: Slot, span: range) -> bool:
     lead = passage.lead(span.start)
     before = passage.tokens[lead - 1].stem if lead else ""
     if slot.kind in ("code", "postcode"):
-        shouted = passage.quote(span).isupper() and before in slot.cues
+        labelled = (
+            before in slot.cues
+            and len(span) == 1
+            and (passage.quote(span).isupper() or not lexicon.runs_unseen)
+        )
         is_a_count = all(token.found and len(token.word) < 4 for token in tokens) and before not in slot.cues
-        return shouted or (has_digits and len(span) <= 2 and not is_a_count)
+        return labelled or (has_digits and len(span) <= 2 and not is_a_count)
     if (has_digits and slot.kind != "word") or (
         slot.kind == "name" and lead < span.start and passage.quote(span).islower()
     ):

@@ -72,6 +72,7 @@ def test_the_cards_words_rearranged_are_no_yes(text, card):
     ("text", "verdict", "rest"),
     [
         ("Yes. What's their address?", "yes", "What's their address?"),
+        ("Yes. Could you please tell me the fee?", "yes", "Could you please tell me the fee?"),
         ("yes and how much is it", "yes", "how much is it"),
         ("sure, tell me the phone number", "yes", "tell me the phone number"),
         ("Yes, refund the 20. When will it arrive?", "yes", "When will it arrive?"),

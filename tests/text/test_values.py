@@ -65,7 +65,20 @@ def test_ids_and_pronouns_hold_no_value(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["20%", "two thirds", "1 1/2", "5-7 people", "1,3", "2^8", "half a million", "007"]
+    "text",
+    [
+        "20%",
+        "two thirds",
+        "1 1/2",
+        "5-7 people",
+        "1,3",
+        "2^8",
+        "half a million",
+        "007",
+        "two and three quarters",
+        "$3 mil",
+        "1 . 5",
+    ],
 )
 def test_a_number_that_is_partly_read_is_in_doubt(text):
     assert set(read(find_numbers, text)) == {"?"}
@@ -84,6 +97,8 @@ def test_a_number_that_is_partly_read_is_in_doubt(text):
         ("12€50", "fr", Money("12.50", "EUR")),
         ("deux cents euros", "fr", Money(200, "EUR")),
         ("$1.234", "en", "?"),
+        ("NT$50", "en", "?"),
+        ("20,- Euro", "de", Money(20, "EUR")),
         ("100 pesos", "es_ES", "?"),
     ],
 )
@@ -123,7 +138,16 @@ def test_dates_follow_the_users_clock_and_locale(text, locale, day):
 
 @pytest.mark.parametrize(
     "text",
-    ["03/04", "every Friday", "last Monday", "Tuesday 2 April", "the first Monday of May", "30 March 5"],
+    [
+        "03/04",
+        "every Friday",
+        "last Monday",
+        "Tuesday 2 April",
+        "the first Monday of May",
+        "30 March 5",
+        "Friday week",
+        "May 5, 28",
+    ],
 )
 def test_an_ambiguous_date_is_in_doubt(text):
     assert read(find_dates, text) == ["?"]
@@ -144,6 +168,7 @@ def test_the_ends_of_a_range_share_what_is_said_once():
     [
         ("half past seven in the evening", "en", "19:30"),
         ("25 to 1 p.m.", "en", "12:35"),
+        ("7:30p", "en", "19:30"),
         ("12am", "en", "00:00"),
         ("08:15", "en", "08:15"),
         ("noon", "en", "12:00"),

@@ -54,7 +54,8 @@ def only_asks(rest: str, wording: Wording, card: Card) -> bool:
         return False
     for clause in _clauses(words, wording):
         tags = {entry.tag if entry else "unknown" for _, entry in wording.answers.scan(clause)}
-        if tags <= {"courtesy"} or _after_politeness(clause, wording) == len(clause):
+        asides = {*_past_politeness(clause, wording), *_sizes(clause, 0, "aside", wording)}
+        if tags <= {"courtesy"} or len(clause) in asides:
             continue
         # "Is that right?" questions the card itself.
         if "yes" in tags and "unknown" not in tags:
@@ -92,16 +93,17 @@ def _sizes(words: list[str], index: int, tag: str, wording: Wording) -> list[int
     return [len(entry.words) for entry in wording.questions.at(words, index) if entry.tag == tag]
 
 
-def _after_politeness(words: list[str], wording: Wording) -> int:
-    index = 0
+def _past_politeness(words: list[str], wording: Wording) -> set[int]:
+    """Each place where the request proper may begin: "could you / please / tell me"."""
+    places = {0}
     for _ in range(_MOST_POLITE_PHRASES):
-        index += max(_sizes(words, index, "polite", wording), default=0)
-    return index
+        places |= {index + size for index in places for size in _sizes(words, index, "polite", wording)}
+    return places
 
 
 def _opens(words: list[str], wording: Wording) -> bool:
     words = words[1:] if words[:1] == ["¿"] else words
-    for index in {0, _after_politeness(words, wording)}:
+    for index in _past_politeness(words, wording):
         if any(
             words[index + size :][:1] not in ([], ["?"]) for size in _sizes(words, index, "asks", wording)
         ):

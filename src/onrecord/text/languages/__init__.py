@@ -11,7 +11,13 @@ SUPPORTED = ("en", "it", "es", "de", "fr")
 
 @dataclass(frozen=True, eq=False)
 class Language:
-    """`en.py` explains every tag of the three listings."""
+    """`en.py` explains the tags of the three listings, but for these, which English does not need.
+
+    - `on_day`, `at_hour`: make a bare number a day ("il 5") or an hour ("alle 8").
+    - `minutes_last`: joins minutes to the hour before them ("otto e dieci").
+    - `ordinal_dot`: makes an ordinal ("3. Mai").
+    - `with`, `loose_point`: join cents to an amount, and decimals to a number ("tres con cinco").
+    """
 
     code: str
     values: Listing

@@ -31,11 +31,11 @@ VALUES: Listing = {
     # Beside a number, these change it in a way that is not read.
     "arithmetic": """percent, per cent, half, halves, quarter, quarters, thirds, fourths, fifths, sixths,
         sevenths, eighths, ninths, tenths, hundredths, thousandths, millionths, squared, cubed, hundreds,
-        thousands, to the power, and a quarter, and a third""",
+        thousands, to the power, and a quarter, and a third, mil, mill, bil""",
     "multiple": "double, triple, twice",
     # The same, between two numbers.
     "operator": "over, out of, in, plus, times, divided by, x",
-    "ordinal": {"second": 2, "last, final": -1, "second to last, second last, next to last, penultimate": -2},
+    "ordinal": {"second": 2, "last": -1, "second to last, second last, next to last, penultimate": -2},
     "ordinal_suffix": "st, nd, rd, th",
     # Look like values and are not.
     "idiom": """first name, last name, first of all, at first, at last, a second, one second, one moment,
@@ -46,7 +46,7 @@ VALUES: Listing = {
         "euro, euros": "EUR",
         "pound, pounds, quid, sterling, pounds sterling": "GBP",
         "yen": "JPY",
-        "yuan, renminbi": "CNY",
+        "yuan, renminbi, rmb": "CNY",
         "rupee, rupees": "INR",
         "franc, francs": "CHF",
         "peso, pesos": "peso",
@@ -105,7 +105,9 @@ VALUES: Listing = {
     "trailing": {"from now, from today, later, time": 1, "ago, back": -1},
     "shift": {"after, from": 1, "before, prior to": -1},
     # Beside a date, these change it in a way that is not read.
-    "vague": "every, each, following, that, or so, eve",
+    "vague": "every, each, following, or so, eve",
+    # The same, only before it.
+    "distant": "that",
     # What makes "the 4th" a date, and "7" a time.
     "on": "on, by, for, since, before, after",
     "from": "from, between",
@@ -114,10 +116,13 @@ VALUES: Listing = {
     "about": "around, about, by, for",
     "oclock": "o'clock, oclock, o clock",
     "half_of_day": {
-        "am, a.m., a.m, morning, in the morning": "am",
-        "pm, p.m., p.m, afternoon, in the afternoon, evening, in the evening": "pm",
+        "am, a.m., a.m, a m, early morning, morning, in the morning": "am",
+        "pm, p.m., p.m, p m, afternoon, in the afternoon, evening, in the evening": "pm",
         "night, at night, in the night": "night",
     },
+    # Only on the heels of a time with a colon: "7:30p".
+    "half_letter": {"a": "am", "p": "pm"},
+    "zone": "et, ct, mt, time",
     "named_hour": {"noon, midday, 12 noon, twelve noon": 12, "midnight, 12 midnight, twelve midnight": 0},
     "named_minutes": {"quarter, a quarter": 15, "half": 30},
     "oh": "oh, o",
@@ -159,7 +164,8 @@ ANSWERS: Listing = {
         correctly, do it now, confirm that all, confirm everything, you are right, you're right, youre right,
         you are correct, you're correct, you have it correct, you have that right, you have that correct,
         you got it right, you may proceed, you may go ahead, good idea, great idea, good plan, exact thing,
-        the thing i want""",
+        the thing i want, i like that one, i like this one, i like the sound of that, the one i want,
+        the one i wanted, sounds like a winner, that's it exactly""",
     "no": """no, nope, nah, naw, n, negative, no way, not now, not today, not really, not at all, not anymore,
         not interested, absolutely not, definitely not, certainly not, of course not, i'd rather not,
         i would rather not, rather not, better not, let's not, decline, i refuse, never mind, nevermind,
@@ -179,7 +185,7 @@ ANSWERS: Listing = {
         thanks a lot, thanks so much, thank you so much, thank you very much, thanks very much, for your help,
         for the help, i appreciate it, appreciate it, much appreciated, sir, madam, maam, ma'am, oh, ah, wow,
         🙂, 😊, 🙏, thanks a bunch, thanks again, i appreciate that, appreciated, yay, hey, for that,
-        for confirming""",
+        for confirming, ohh""",
     # May stand beside a no, and never beside a yes.
     "regret": "sorry, i'm sorry, i am sorry, actually, after all, anyway, though, for now, i'm good",
     # May stand beside either.
@@ -200,7 +206,7 @@ ANSWERS: Listing = {
         appears to be, seems to be, looks like, sounds to be, going to be, with this, to this, on that,
         my needs, our needs, i'm sure, i am sure, we can, you have is, you have are, you provided,
         you mentioned, you listed, i have verified the details, i've verified the details, i have checked,
-        i've checked, information you have, details you have, information you provided""",
+        i've checked, information you have, information you provided, details you have are""",
     "and": "and, also, plus, by the way, btw, as well as",
     # Must agree with the card's question: "from savings" is not "to savings".
     "source": "from, out of",
@@ -223,10 +229,14 @@ QUESTIONS: Listing = {
         from which, from what, at which, to which, on what, is, are, does, do they, do i, did, was it, has it,
         will it, will they, will the, will there, will this, will that, will i, tell me, tell us, let me know,
         remind me what, know, find out, ask if, ask whether, ask what, check if, check whether, see if,
-        wonder, wondering, was wondering, whether, whether or not""",
+        wonder, wondering, was wondering, whether, whether or not, when did, where did, where am i,
+        where they, where it, can they, would they, would there, was this, have they, has the, around how,
+        about how, approximately how, roughly how, by when, on which, for how, from where""",
     # Open one only if what they ask for is information: "can I get the address", not "a window seat".
-    "fetches": """get, get me, have, give, give me, give us, send me, find, find me, provide, provide me,
-        show me, share, need, want, like, ask for, check, look up""",
+    "fetches": """get, get me, give, give me, give us, send me, find, find me, provide, provide me, show me,
+        share, need, want, like, ask for, check, look up, grab, grab me, help me with, provide me with, tell,
+        fetch, text me, can i have, could i have, may i have, can we have, can i please have,
+        could i please have, can i also have, may i also have, may i please have, you have, to have""",
     # May come before an opener.
     "polite": """can you, could you, would you, will you, may you, do you, can i, could i, may i, can we,
         shall i, i, i'd, i would, i'll, i will, i'm, i am, like to, want to, need to, happen to, just, now,
@@ -235,10 +245,11 @@ QUESTIONS: Listing = {
     "information": """address, addresses, adress, number, phone, telephone, contact, email, website, price,
         prices, pricing, cost, costs, total, fare, fee, fees, rate, rating, ratings, reviews, details, info,
         information, name, location, directions, status, balance, time, hours, duration, length, estimate,
-        range, genre, director, cuisine, station, stations, airport, venue, reference, policy""",
+        range, genre, director, cuisine, station, stations, airport, venue, reference, policy, year, album,
+        artist, airline, terminal""",
     # What may come after such a noun: "the price of it", but not "the price lowered".
     "follows": """of, for, to the, to contact, to call, to reach, there, please, pls, again, as well, too,
-        at the, in case, incase, i can, that i can, so i can, is, will be, would be, where""",
+        at the, in case, incase, i can, that i can, so i can, is, will be, would be, where, if""",
     # Before such a noun, these make it a place to send something, and no longer what is asked for.
     "directs": "it, them, that, this, to, at, on, in, under, from, by, my, our, me",
     # Anywhere in the request, these hint at a change, a condition, second thoughts or confusion.
@@ -257,9 +268,13 @@ QUESTIONS: Listing = {
         need to be, needs to, is a, is an, is fine, is ok, is okay, is good, am i confirming, am i agreeing,
         confirm, confirming, decline, did you say, who are you, this work, which order, which one,
         is this about, say again, repeat, understand""",
+    # May be a whole clause of the request: "where do I leave from, and when?"
+    "aside": "arriving at, arrive at, arrive to, going to, where, when, in total, if so, if any",
     # Contain such a word and are harmless.
     "harmless": """the wait, long before, long until, time before, tell me if, tell if, know if, check if,
-        see if, ask if, find out if, wondering if, wonder if, or not, going to be, one other thing""",
+        see if, ask if, find out if, wondering if, wonder if, or not, going to be, one other thing, if so,
+        if any, it is a, there is a, how can i contact, how can i reach, how do i contact, how do i reach,
+        use to contact, use to reach, how i can contact, how i can reach""",
 }
 
 LANGUAGE = Language(

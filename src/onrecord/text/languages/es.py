@@ -85,7 +85,7 @@ VALUES: Listing = {
     "leading": {"en, dentro de": 1, "hace": -1},
     "trailing": {"después, más tarde, a partir de ahora, desde ahora": 1, "atrás": -1},
     "shift": {"después de, después del, desde, a partir de": 1, "antes de, antes del": -1},
-    "vague": "cada, todos los, todas las, ese, aquel, siguiente, anterior",
+    "vague": "cada, todos los, todas las, ese, aquel, siguiente, anterior, hábiles, laborables, víspera",
     "on": "para, el",
     "on_day": "el día, el",
     "from": "de, del, desde, entre, de las, desde las",
@@ -99,6 +99,8 @@ VALUES: Listing = {
     },
     "named_hour": {"mediodía": 12, "medianoche": 0},
     "named_minutes": {"cuarto, un cuarto": 15, "media": 30},
+    # "Cinco para las ocho" is 7:55, or five people at eight.
+    "toward": "para las, para la",
     "minutes_last": {"y, con": 1, "menos": -1},
     "link": "por, gracias, y, o, pero, a, al, hasta, para, con, si, está, es, en",
 }

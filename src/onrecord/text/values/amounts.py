@@ -44,7 +44,12 @@ def _sign_first(match: Match, chart: Chart) -> Any:
     sign = match["currency"]
     is_word = _is_word(sign, chart) and not chart.starting(match["number"].after, "stop")
     taken = chart.ending(sign.first, "number") and (chart.glued(sign.first) or not chart.glued(sign.after))
-    return None if is_word or taken else _amount(match, chart)
+    if is_word or taken:
+        return None
+    amount = _amount(match, chart)
+    # "NT$50" names some dollar, and not the usual one.
+    is_prefixed = chart.glued(sign.first) and chart.tokens[sign.first - 1].kind == "word"
+    return unsure_if(is_prefixed and isinstance(amount, Money), amount)
 
 
 def _sign_last(match: Match, chart: Chart) -> Any:
@@ -73,6 +78,7 @@ def _cents_alone(match: Match, chart: Chart) -> Any:
 MONEY_RULES: tuple[Rule, ...] = (
     ("amount", "currency number code=currency?", _sign_first),
     ("amount", "number of? currency code=currency?", _sign_last),
+    ("amount", "number , dash=separator currency", _amount),
     ("amount", "article currency", _one_unit),
     ("priced", "amount and|with? numeral cents|trailing_cents", _with_cents),
     ("priced", "[ amount and|with? numeral ] stop", _with_cents),

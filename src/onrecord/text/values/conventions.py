@@ -37,7 +37,7 @@ _EVERYWHERE: Listing = {
         "chf": "CHF",
     },
     "cents": {"¢": None},
-    "arithmetic": "%, ‰, ^, ×, ÷",
+    "arithmetic": "%, ‰, ^, ×, ÷, m, b",
     "operator": "/, +, *, x, -, –, ⁄",
     "minus": "-, −, –",
     "until": "-, –",

@@ -57,7 +57,10 @@ def _day_and_month(match: Match, chart: Chart) -> date | None:
     day, month = match["day"], match["month"]
     is_bare = not chart.starting(day.first, "ordinal") and not match.keys() & {"year", "of"}
     ends = chart.starting(max(day.after, month.after), "stop", "figures")
-    if is_bare and not ends and chart.starting(month.first, "homonym"):  # "2 may be enough"
+    is_plain_word = chart.starting(month.first, "homonym") and (
+        chart.said(month).islower() or month.first == 0
+    )
+    if is_bare and not ends and is_plain_word:  # "2 may be enough"
         return None
     return _on(chart, day.value, month.value, match.value("year"))
 
@@ -117,6 +120,11 @@ def _relative_weekday(match: Match, chart: Chart) -> Any:
         return by_week
     # On a Wednesday, "last Monday" is two days ago to some people and nine to others.
     return Unsure(nearest, (by_week,))
+
+
+def _abbreviated_weekday(match: Match, chart: Chart) -> date | None:
+    is_plain_word = chart.starting(match["short_weekday"].first, "homonym")
+    return None if is_plain_word else coming(chart.today, match.value("short_weekday"))
 
 
 def _weekday_of_week(match: Match, chart: Chart) -> date:
@@ -207,7 +215,7 @@ DATE_RULES: tuple[Rule, ...] = (
     ("dated", "the? day of|separator? month gap=,|of|separator? year", _day_and_month),
     ("dated", "month separator|the? day", _day_and_month),
     ("dated", "month separator|the? day gap=,|of|separator? year", _day_and_month),
-    ("dated", "year separator month gap=separator day", _day_and_month),
+    ("dated", "year separator? month gap=separator? day", _day_and_month),
     ("dated", "the? day of? months_away", _day_of_relative_month),
     ("dated", "relative? holiday of? year?", _holiday),
     ("date", "relative? weekday|short_weekday ,|(? dated", _checked_by_weekday),
@@ -215,10 +223,11 @@ DATE_RULES: tuple[Rule, ...] = (
     ("date", "dated", same("dated")),
     ("date", "weekday|short_weekday ,? the? day", _weekday_and_day),
     ("date", "weekday of|,? weeks_away", _weekday_of_week),
-    ("date", "weeks_away on|,? the? weekday", _weekday_of_week),
+    ("date", "weeks_away on|,? the? weekday|short_weekday", _weekday_of_week),
     ("date", "relative weekday|short_weekday", _relative_weekday),
     ("date", "weekday relative=relative_after", _relative_weekday),
     ("date", "weekday", lambda m, c: coming(c.today, m.value("weekday"))),
+    ("date", "on [ short_weekday ] stop|figures", _abbreviated_weekday),
     ("date", "the? days_away", lambda m, c: c.today + timedelta(days=m.value("days_away"))),
     ("date", "part_of_day", lambda m, c: c.today + timedelta(days=m.value("part_of_day")[0])),
     ("date", "length shift the? date", _from_date),

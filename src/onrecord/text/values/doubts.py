@@ -37,6 +37,36 @@ class _Neighbours:
         edges = [t.first for t in self.chart.ending(self.term.first, *past)] if past else [self.term.first]
         return self._loose([term for edge in edges for term in self.chart.ending(edge, *tags)])
 
+    def fraction_follows(self) -> bool:
+        """The tail of "two and three quarters" or "300 and a fifth"."""
+        counts = self.after("numeral", "article", past=("and",))
+        tails = [
+            tail for count in counts for tail in self.chart.starting(count.after, "arithmetic", "ordinal")
+        ]
+        return any(tail.value is None or tail.value > 2 for tail in tails)
+
+    def split_by_loose_mark(self) -> bool:
+        """Either half of "1 . 5"."""
+        marks = [*self.before(".", ","), *self.after(".", ",")]
+        return any(
+            not self.chart.glued(mark.first)
+            and self.chart.ending(mark.first, "figures")
+            and self.chart.starting(mark.after, "figures")
+            for mark in marks
+        )
+
+    def country_follows(self) -> bool:
+        """The Fiji of "10 dólares de Fiji"."""
+        names = [self.chart.tokens[link.after] for link in self.after("of")]
+        return any(self.chart.text[name.start : name.end].istitle() for name in names)
+
+    def year_follows(self) -> bool:
+        """A year that was not read: "5 May 1850", "May 5, 28", "the 3rd, 2030"."""
+        if not self.chart.ending(self.term.after, "day", "month"):
+            return False
+        numbers = [*self.after("figures"), *self.after("figures", past=(",", "of", "separator"))]
+        return any(len(each.value) in (2, 4) and self.chart.starting(each.after, "stop") for each in numbers)
+
     def stray_month(self) -> bool:
         """A month is named nearby and no date took it: "Friday, in the first week of October"."""
         nearby = range(self.term.first - _NEARBY, self.term.after + _NEARBY)
@@ -68,6 +98,10 @@ def _number_goes_on(beside: _Neighbours, kind: Kind) -> bool:
         or beside.after(*_NUMERIC, "arithmetic", past=joins)
         or beside.before("scale", past=("and",))
         or beside.after("arithmetic", past=("and",))
+        or beside.before("arithmetic", past=("of",))
+        or beside.fraction_follows()
+        or beside.split_by_loose_mark()
+        or (kind == "money" and beside.country_follows())
         or _FRACTION.fullmatch(following.word)
         or (kind == "number" and following.word.endswith(chart.language.fraction_endings))
     )
@@ -76,7 +110,11 @@ def _number_goes_on(beside: _Neighbours, kind: Kind) -> bool:
 def _date_goes_on(beside: _Neighbours) -> bool:
     opens_with_number = beside.chart.starting(beside.term.first, "day")
     return bool(
-        beside.before("vague", "ordinal", "month")
+        beside.before("vague", "distant", "ordinal", "month")
+        or ("offset" in beside.term.parts and beside.before("length"))
+        or beside.before("vague", past=("of", "until"))
+        or beside.after("unit", past=("the",))
+        or beside.year_follows()
         or [each for each in beside.before("relative") if each.value]
         or (opens_with_number and (beside.before("figures") or beside.before("year", past=("separator",))))
         or beside.after("stop", past=("shift",))
@@ -85,7 +123,7 @@ def _date_goes_on(beside: _Neighbours) -> bool:
         or beside.shares_month()
         or beside.before("unit", "weekday", past=("shift",))
         or beside.before("length", past=("and",))
-        or beside.after("year", "words", "month", "weeks_away", "months_away", "years_away")
+        or beside.after("vague", "unit", "year", "words", "month", "weeks_away", "months_away", "years_away")
         or beside.after("month", "vague", "relative", "unit", past=("of",))
         or beside.after("relative", past=("shift",))
         or beside.after("length", past=("and",))
@@ -97,5 +135,8 @@ def _time_goes_on(beside: _Neighbours) -> bool:
         beside.after("zone", "dial_minutes", "named_minutes", "half_of_day", "and_a_half")
         or beside.after("numeral", "named_minutes", past=("minutes_last",))
         or beside.after("length", past=("and",))
-        or beside.before("unit", "named_minutes", past=("minutes_first", "shift"))
+        or beside.before("unit", "named_minutes", "words", past=("minutes_first", "shift", "toward"))
+        or beside.before("named_minutes", past=("of",))
+        or beside.chart.starting(beside.term.after + 1, "zone")  # "5 pm London time"
+        or beside.chart.tokens[beside.term.after].word == "+"
     )

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import Any
 
-from onrecord.text.values.chart import Chart, Match, Rule, Unsure, same
+from onrecord.text.values.chart import Chart, Match, Rule, Unsure, same, unsure_if
 
 _HALF = Decimal("0.5")
 
@@ -37,6 +37,11 @@ def _leading_point(match: Match, chart: Chart) -> Decimal | None:
     if chart.glued(dot.first) and chart.tokens[dot.first - 1].kind != "mark":
         return None
     return Decimal(f"0.{figures.value}") if chart.glued(figures.first) and figures.value.isdecimal() else None
+
+
+def _and_a_half(match: Match, chart: Chart) -> Any:
+    """After "two thousand", the half may be 500."""
+    return unsure_if(match.value("numeral") >= 100, match.value("numeral") + _HALF)
 
 
 def _scaled(match: Match, chart: Chart) -> Decimal:
@@ -90,7 +95,7 @@ NUMBER_RULES: tuple[Rule, ...] = (
     ("plain", "[ numeral loose_point decimals ] stop|currency", _decimal),
     ("plain", "point decimals", lambda m, c: Unsure(_decimal(m, c)) if _decimal(m, c) else None),
     ("plain", ". figures", _leading_point),
-    ("plain", "numeral and_a_half", lambda m, c: m.value("numeral") + _HALF),
+    ("plain", "numeral and_a_half", _and_a_half),
     ("plain", "numeral", same("numeral")),
     ("scaled", "plain scale again=scale?", _scaled),
     ("scaled", "article scale again=scale?", _scaled),

@@ -50,6 +50,8 @@ def _is_value(said: str, parts: list[Token], conventions: Conventions) -> bool:
         tags = conventions.phrases.tags(part.word)
         if said.isupper():  # "500g" is a weight; "12G" is a seat
             tags.discard("measure")
+        if ":" in said and "half_letter" in tags:
+            continue
         follows_digits = index > 0 and parts[index - 1].kind == "digits"
         # "8h30" goes on after its suffix; "4K2" and "5G7" are ids.
         goes_on = index + 1 < len(parts) and parts[index + 1].kind == "digits"

@@ -74,7 +74,7 @@ def _choose(chart: Chart, expect: Kind | None) -> list[tuple[Kind, Term]]:
         if (
             not in_idiom
             and not any(owners[term.first : term.after])
-            and not _is_period(chart, kind, term, expect)
+            and not _is_lookalike(chart, kind, term, expect)
         ):
             owners[term.first : term.after] = [kind] * (term.after - term.first)
             chosen.append((kind, term))
@@ -85,8 +85,12 @@ def _choose(chart: Chart, expect: Kind | None) -> list[tuple[Kind, Term]]:
     ]
 
 
-def _is_period(chart: Chart, kind: Kind, term: Term, expect: Kind | None) -> bool:
+def _is_lookalike(chart: Chart, kind: Kind, term: Term, expect: Kind | None) -> bool:
     """The "last" of "last week" picks nothing from a list, and "2 heures" may answer "how many?"."""
+    if kind == "date":  # the "mañana" of "por la mañana"
+        return any(half.first < term.first for half in chart.ending(term.after, "half_of_day")) and (
+            "days_away" in term.parts
+        )
     if kind == "time":
         return expect == "number" and bool(chart.ending(term.after, "unit"))
     return kind == "ordinal" and term.value < 0 and bool(chart.starting(term.after, "unit", "length"))

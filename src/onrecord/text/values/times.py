@@ -75,6 +75,10 @@ def _in_half(match: Match, chart: Chart) -> Clock:
     return clock._replace(half=match.value("half_of_day"))
 
 
+def _with_letter(match: Match, chart: Chart) -> Clock | None:
+    return _in_half(match, chart) if chart.glued(match["half_of_day"].first) else None
+
+
 def _counts_no_nights(match: Match, chart: Chart) -> Clock | None:
     """A "3 night stay" is not at three in the morning."""
     half = match["half_of_day"]
@@ -118,7 +122,8 @@ def _moment(match: Match, chart: Chart) -> Any:
     day: date = match.value("date")
     first, *others = (datetime.combine(day, each, chart.now.tzinfo) for each in times)
     # "Friday night at 1" and "midnight on Friday" may well be on Saturday.
-    if (half == "night" and first.hour <= 5) or (clock.hour in (0, 24) and not clock.minutes):
+    is_night = half == "night" or (part is not None and part.value[1] != "am")
+    if (is_night and first.hour <= 5) or (clock.hour in (0, 24) and not clock.minutes):
         return Unsure(first + timedelta(days=1), (first,))
     # The clocks change: this time comes twice that day, or never.
     if isinstance(read, Unsure) or first.utcoffset() != first.replace(fold=1).utcoffset():
@@ -160,6 +165,7 @@ CLOCK_RULES: tuple[Rule, ...] = (
     ("clock", "minutes=half_hour hour oclock?", _plus_minutes),
     ("clock", "at_hour [ clock=dial|hour ]", same("clock")),
     ("clock", "clock=clock|dial half_of_day", _in_half),
+    ("clock", "clock half_of_day=half_letter", _with_letter),
     ("clock", "clock=hour half_of_day", _counts_no_nights),
     ("clock", "half_of_day at|at_hour|about? clock", _in_half),
     ("clock", "[ half_of_day at|at_hour|about? clock=dial ] stop|date", _in_half),

@@ -49,6 +49,8 @@ def read(find, text, locale="en", **options):
         ("1,234", "de", "1.234"),
         ("1.234,50", "en", "1234.50"),
         ("1 234,50", "fr", "1234.50"),
+        ("mil quinientos veintitres", "es", "1523"),
+        ("two thousand and four dozen", "en", "2048"),
         ("duemilatrecento", "it", "2300"),
         ("ein Tisch für einundzwanzig", "de", "21"),
     ],
@@ -146,6 +148,7 @@ def test_dates_follow_the_users_clock_and_locale(text, locale, day):
         "the first Monday of May",
         "30 March 5",
         "Friday week",
+        "a week tomorrow",
         "May 5, 28",
     ],
 )

@@ -164,6 +164,8 @@ class Card:
                 size = sum(each.start < found.end for each in tokens[index : index + 64])
             elif entry is None and token.kind in ("digits", "code", "email"):
                 yield "other_value", ""
+            elif entry and entry.tag == "kindred":
+                yield "unknown", entry.value
             else:
                 yield tag_of(token.word, entry), self._wording.stem(" ".join(words[index : index + size]))
             index += size

@@ -98,11 +98,12 @@ def _past_politeness(words: list[str], wording: Wording) -> set[int]:
     places = {0}
     for _ in range(_MOST_POLITE_PHRASES):
         places |= {index + size for index in places for size in _sizes(words, index, "polite", wording)}
+        places |= {index + 1 for index in places if index and words[index : index + 1] == [","]}
     return places
 
 
 def _opens(words: list[str], wording: Wording) -> bool:
-    words = words[1:] if words[:1] == ["¿"] else words
+    words = [word for word in words if word != "¿"]
     for index in _past_politeness(words, wording):
         if any(
             words[index + size :][:1] not in ([], ["?"]) for size in _sizes(words, index, "asks", wording)

@@ -36,6 +36,8 @@ class Language:
     next_means_next_week: bool = False
     # A word that ends so makes a fraction of the number before it.
     fraction_endings: tuple[str, ...] = ()
+    # How number words are typed without accents, and how text2num wants them.
+    respellings: tuple[tuple[str, str], ...] = ()
     dotted_ordinals: bool = False
     verb_comes_last: bool = False
 

@@ -149,6 +149,7 @@ LANGUAGE = Language(
         "bestätigen sie",
     ),
     fraction_endings=("stel", "zehntel"),
+    respellings=(("fuenf", "fünf"), ("funf", "fünf"), ("zwoelf", "zwölf"), ("dreissig", "dreißig")),
     endings=("en", "e"),
     titles=frozenset({"dr", "prof", "hr", "fr", "nr", "z.b", "bzw", "ca", "inkl", "ggf", "mio", "mrd"}),
     abbreviations=frozenset(

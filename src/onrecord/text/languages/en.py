@@ -102,8 +102,8 @@ VALUES: Listing = {
     },
     # Before a length of time ("in 3 days"), after it ("3 days ago"), or between it and a date.
     "leading": {"in": 1},
-    "trailing": {"from now, from today, later, time": 1, "ago, back": -1},
-    "shift": {"after, from": 1, "before, prior to": -1},
+    "trailing": {"from now, away from now, from today, later, time": 1, "ago, back": -1},
+    "shift": {"after, from, since": 1, "before, prior to": -1},
     # Beside a date, these change it in a way that is not read.
     "vague": "every, each, following, or so, eve",
     # The same, only before it.
@@ -125,14 +125,14 @@ VALUES: Listing = {
     "zone": "et, ct, mt, time",
     "named_hour": {"noon, midday, 12 noon, twelve noon": 12, "midnight, 12 midnight, twelve midnight": 0},
     "named_minutes": {"quarter, a quarter": 15, "half": 30},
-    "oh": "oh, o",
+    "oh": "oh, o, nought, naught",
     # Minutes before the hour is named: "ten past six", "ten to six", "half six".
     "minutes_first": {"past, after": 1, "to, till, before": -1},
     "half_hour": {"half": 30},
     # After a bare number these show that it counts nothing: "at 7 please", but not "at 7 Elm Road".
     "link": """please, pls, thanks, thank, and, or, but, then, to, until, till, on, in, at, for, with, under,
         from, if, so, is, was, would, will, works, instead, sharp, ok, okay, how, what, inclusive, ish, my, i,
-        we, it, not, as, because, this, next""",
+        we, it, not, as, because, this, next, around, about""",
 }
 
 ANSWERS: Listing = {
@@ -165,7 +165,9 @@ ANSWERS: Listing = {
         you are correct, you're correct, you have it correct, you have that right, you have that correct,
         you got it right, you may proceed, you may go ahead, good idea, great idea, good plan, exact thing,
         the thing i want, i like that one, i like this one, i like the sound of that, the one i want,
-        the one i wanted, sounds like a winner, that's it exactly""",
+        the one i wanted, sounds like a winner, that's it exactly, surely, delightful, valid, will work out,
+        you have my approval, what i'm requesting, what i am requesting, what i've said, proceed with,
+        continue with, go ahead with, you've got everything correct""",
     "no": """no, nope, nah, naw, n, negative, no way, not now, not today, not really, not at all, not anymore,
         not interested, absolutely not, definitely not, certainly not, of course not, i'd rather not,
         i would rather not, rather not, better not, let's not, decline, i refuse, never mind, nevermind,
@@ -206,7 +208,15 @@ ANSWERS: Listing = {
         appears to be, seems to be, looks like, sounds to be, going to be, with this, to this, on that,
         my needs, our needs, i'm sure, i am sure, we can, you have is, you have are, you provided,
         you mentioned, you listed, i have verified the details, i've verified the details, i have checked,
-        i've checked, information you have, information you provided, details you have are""",
+        i've checked, information you have, information you provided, details you have are, all that is,
+        all that sounds, all that looks, all that info is, everything you have is, everything should be""",
+    # Words that repeat one another, when the card has any of them.
+    "kindred": {
+        "book, booking, reserve, reservation, make the booking": "book",
+        "make reservation, make the reservation, make that reservation, make my reservation": "book",
+        "refund, pay back": "refund",
+        "buy, purchase": "buy",
+    },
     "and": "and, also, plus, by the way, btw, as well as",
     # Must agree with the card's question: "from savings" is not "to savings".
     "source": "from, out of",
@@ -231,7 +241,8 @@ QUESTIONS: Listing = {
         remind me what, know, find out, ask if, ask whether, ask what, check if, check whether, see if,
         wonder, wondering, was wondering, whether, whether or not, when did, where did, where am i,
         where they, where it, can they, would they, would there, was this, have they, has the, around how,
-        about how, approximately how, roughly how, by when, on which, for how, from where""",
+        about how, approximately how, roughly how, by when, on which, for how, from where, in how,
+        for how long""",
     # Open one only if what they ask for is information: "can I get the address", not "a window seat".
     "fetches": """get, get me, give, give me, give us, send me, find, find me, provide, provide me, show me,
         share, need, want, like, ask for, check, look up, grab, grab me, help me with, provide me with, tell,
@@ -241,15 +252,15 @@ QUESTIONS: Listing = {
     "polite": """can you, could you, would you, will you, may you, do you, can i, could i, may i, can we,
         shall i, i, i'd, i would, i'll, i will, i'm, i am, like to, want to, need to, happen to, just, now,
         so, then, please, kindly, also, oh, one more thing, one other thing, quick question, tell me,
-        by the way""",
+        by the way, help me, can i ask""",
     "information": """address, addresses, adress, number, phone, telephone, contact, email, website, price,
         prices, pricing, cost, costs, total, fare, fee, fees, rate, rating, ratings, reviews, details, info,
         information, name, location, directions, status, balance, time, hours, duration, length, estimate,
         range, genre, director, cuisine, station, stations, airport, venue, reference, policy, year, album,
-        artist, airline, terminal""",
+        artist, airline, terminal, timing""",
     # What may come after such a noun: "the price of it", but not "the price lowered".
     "follows": """of, for, to the, to contact, to call, to reach, there, please, pls, again, as well, too,
-        at the, in case, incase, i can, that i can, so i can, is, will be, would be, where, if""",
+        at the, in case, incase, i can, that i can, so i can, is, will be, would be, where, if, per""",
     # Before such a noun, these make it a place to send something, and no longer what is asked for.
     "directs": "it, them, that, this, to, at, on, in, under, from, by, my, our, me",
     # Anywhere in the request, these hint at a change, a condition, second thoughts or confusion.
@@ -264,17 +275,19 @@ QUESTIONS: Listing = {
         other, different, else, anything, something, new, cheaper, earlier, later, sooner, bigger, smaller,
         larger, better, higher, prefer, should be, supposed, how do i, how can i, can it, could it, can we,
         to be, think, decide, mind, kidding, joking, serious, what for, whatever, so i can decide, using,
-        what i, what we, what you, how it, how you, how i, when you, where you, must, have to, has to,
-        need to be, needs to, is a, is an, is fine, is ok, is okay, is good, am i confirming, am i agreeing,
-        confirm, confirming, decline, did you say, who are you, this work, which order, which one,
-        is this about, say again, repeat, understand""",
+        what i, what we, what you, how it, how you, how i, when you, where you, must, has to, need to be,
+        needs to, is a, is an, is fine, is ok, is okay, is good, am i confirming, am i agreeing, confirm,
+        confirming, decline, did you say, who are you, this work, which order, which one, is this about,
+        say again, repeat, understand, it have to, this have to, that have to""",
     # May be a whole clause of the request: "where do I leave from, and when?"
-    "aside": "arriving at, arrive at, arrive to, going to, where, when, in total, if so, if any",
+    "aside": """arriving at, arrive at, arrive to, going to, where, when, in total, if so, if any, from, to,
+        arrives to, arrives at""",
     # Contain such a word and are harmless.
     "harmless": """the wait, long before, long until, time before, tell me if, tell if, know if, check if,
         see if, ask if, find out if, wondering if, wonder if, or not, going to be, one other thing, if so,
         if any, it is a, there is a, how can i contact, how can i reach, how do i contact, how do i reach,
-        use to contact, use to reach, how i can contact, how i can reach""",
+        use to contact, use to reach, how i can contact, how i can reach, days before, minutes before,
+        you think it will""",
 }
 
 LANGUAGE = Language(
@@ -300,6 +313,7 @@ LANGUAGE = Language(
         # Cut off.
         r"(and|also|plus|by the way|(ok|okay|yes|yeah),? well|(?<!do )(?<!it )so|i|the|my|a|an)\W*$",
     ),
+    fraction_endings=("llionths",),
     endings=("ing", "ed"),
     titles=frozenset({"mr", "mrs", "ms", "dr", "prof", "mt", "vs", "e.g", "i.e"}),
     abbreviations=frozenset(

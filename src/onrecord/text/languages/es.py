@@ -156,6 +156,13 @@ LANGUAGE = Language(
     questions=QUESTIONS,
     traps=("si (es|está|esta|todo|eso|me)", "ya está bien", "sí, ya", "ya, claro", r"y\W*$"),
     fraction_endings=("avo", "avos", "ava", "avas", "esimo", "esimos", "esima", "esimas"),
+    respellings=(
+        ("intidos", "intidós"),
+        ("intitres", "intitrés"),
+        ("intiseis", "intiséis"),
+        ("billon", "billón"),
+        ("billónes", "billones"),
+    ),
     endings=("arlo", "alo", "ala", "ar", "er", "ir", "a", "e", "o"),
     titles=frozenset({"sr", "sra", "srta", "dr", "dra", "prof", "núm", "avda", "p", "a"}),
     abbreviations=frozenset({"etc", "ud", "uds", "tel", "m", "ene", "feb", "abr", "oct", "nov", "dic"}),

@@ -141,6 +141,7 @@ LANGUAGE = Language(
     questions=QUESTIONS,
     traps=("est-ce", "ouais, c'est ça", "ouais c'est ça", "ah bon", r"et\W*$", "merci, c'est bon"),
     fraction_endings=("ieme", "iemes"),
+    respellings=(("ieme", "ième"), ("zero", "zéro")),
     endings=("ez", "er", "e"),
     titles=frozenset({"m", "mme", "mlle", "dr", "pr", "av", "bd"}),
     abbreviations=frozenset(

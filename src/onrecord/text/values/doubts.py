@@ -99,6 +99,12 @@ def _number_goes_on(beside: _Neighbours, kind: Kind) -> bool:
         or beside.before("scale", past=("and",))
         or beside.after("arithmetic", past=("and",))
         or beside.before("arithmetic", past=("of",))
+        or [each for each in beside.after("ordinal", past=joins) if each.value > 2]
+        or (
+            chart.glued(term.first)
+            and chart.glued(term.first - 1)
+            and chart.tokens[term.first - 2].kind == "code"
+        )
         or beside.fraction_follows()
         or beside.split_by_loose_mark()
         or (kind == "money" and beside.country_follows())
@@ -108,10 +114,13 @@ def _number_goes_on(beside: _Neighbours, kind: Kind) -> bool:
 
 
 def _date_goes_on(beside: _Neighbours) -> bool:
+    lengths = [*beside.before("length"), *beside.before("length", past=("on",))]
     opens_with_number = beside.chart.starting(beside.term.first, "day")
     return bool(
         beside.before("vague", "distant", "ordinal", "month")
-        or ("offset" in beside.term.parts and beside.before("length"))
+        or ("offset" in beside.term.parts and (beside.before("length") or beside.after("shift")))
+        # "A week tomorrow", "a fortnight on Friday".
+        or [each for each in lengths if each.value[1] in ("week", "fortnight")]
         or beside.before("vague", past=("of", "until"))
         or beside.after("unit", past=("the",))
         or beside.year_follows()

@@ -44,7 +44,10 @@ def _and_a_half(match: Match, chart: Chart) -> Any:
     return unsure_if(match.value("numeral") >= 100, match.value("numeral") + _HALF)
 
 
-def _scaled(match: Match, chart: Chart) -> Decimal:
+def _scaled(match: Match, chart: Chart) -> Decimal | None:
+    # In "two thousand and four dozen", the dozen scales only the four.
+    if match.value("scale") < 1000 <= match.value("plain", 1):
+        return None
     value = Decimal(match.value("plain") or ("article" in match)) * match.value("scale")
     value *= match.value("again", 1)
     return Decimal(int(value)) if value == int(value) else value.normalize()

@@ -60,7 +60,10 @@ def _add_words(chart: Chart, first: int) -> None:
         token = chart.tokens[index]
         if token.kind != "word":
             return
-        words.append(unicodedata.normalize("NFC", chart.text[token.start : token.end].lower()))
+        word = unicodedata.normalize("NFC", chart.text[token.start : token.end].lower())
+        for typed, proper in chart.language.respellings:
+            word = word.replace(typed, proper)
+        words.append(word)
         if index > first and chart.starting(index, "and"):
             continue
         reading = _read_words(" ".join(words), chart.language.code)

@@ -66,8 +66,9 @@ def open_thread(scene: Scene) -> Thread | None:
 def read_message(text: str, scene: Scene) -> Passage:
     thread = open_thread(scene)
     expect = _EXPECTED.get(thread[1].asked.kind) if thread and thread[1].asked else None
-    # In "make the first one 4 days", "one" is no part of the number after it.
+    # In "make the first one 4 days", "one" is no part of the number. In "for a week", "a" is one.
     masked = english.PRONOUN_ONE.sub(lambda match: f"{match[1]}xxx", text)
+    masked = english.ARTICLE_AS_ONE.sub(lambda match: match[1] + "1".rjust(len(match[2])), masked)
     return read_passage(text, find_values(masked, scene.setting, expect=expect), scene.cases)
 
 

@@ -24,6 +24,7 @@ OWNED = Phrases("the, my, our, this, that")
 PREPOSITIONS = Phrases("to, into, onto, from, on, in, at, for, of, with, under, by, as, off, out, until")
 BACK_REFERENCES = Phrases("it, its, it's, that, this, them, they, those, these, one, same, both, other")
 PERSONAL = Phrases("i, i've, i'm, my, me, we, our, mine, it, its, it's, that, this")
+ADDRESSEE = Phrases("you, you're, you've, your, this")
 SPEAKERS = Phrases("i, i'm, i've, i'd, i'll, me, we, you, you're, you've, your, u")
 
 # Where a message may be cut, and what the word at the cut says about what follows.
@@ -133,11 +134,11 @@ ASKS_ABOUT_THE_PROPOSAL = Phrases("""would that, would it, would this, will that
 LISTS = Phrases("list, all, which, do i have, do we have, have i got, how many, any")
 ASKS_IN_GENERAL = Phrases("do, does, a, an, usually, normally")
 HAVE = Phrases("do i have, do we have, have i got")
-STANDING = Phrases("status, details, missing, needed, summary")
+STANDING = Phrases("status, details, missing, needed, summary, still need, my stuff, my things")
 GENERAL_QUESTION = Phrases("""what, what's, which, how, how's, where, where's, when, when's, tell, show, see, view,
     check, know, look, up, about, status, state, details, detail, info, information, happening, happened, stand,
     standing, much, many, does, did, was, say, says, currently, still, so far, far, left, everything, again, all,
-    remind, list, any, record, file, been, missing, else, needed, summary, moment, anything, money""")
+    remind, list, any, record, file, been, missing, else, needed, summary, moment, anything, money, stuff, things""")
 COMPLAINTS = Phrases("""already gave, already told, already said, already sent, already did, just gave, just told,
     just said, told you, gave you, gave it, i don't know, i do not know, no idea, not sure, dunno, idk, i forget,
     i forgot, i can't remember, i don't remember, i don't have, ridiculous, useless, stupid, annoying, nonsense,
@@ -153,6 +154,7 @@ NON_ANSWERS = (
     "I don't want to tell you that",
     "I don't know, let me check",
     "this chatbot is terrible",
+    "your service is awful",
     "I want to speak to a real person",
     "you should have that on file",
 )
@@ -171,6 +173,7 @@ STEP_NAMES = stems("extra additional more by")
 INTRODUCES_TEXT = Phrases("""to, to say, to read, to be, is, as, says, say, saying, reading, reads, that says,
     which says, should be, should say, should read, that, with, :, =, is now""")
 NAMES_A_THING = Phrases("called, named, titled, saying, that says, :")
+ACCOMPANIES = Phrases("on, with")
 ATTACHES = Phrases("on, for, to")
 OBTAINS = Phrases("add, get, find, buy, send, want, need, like")
 EDITS = Phrases("change, update, modify, edit, amend, alter, adjust, set")
@@ -197,6 +200,9 @@ NEUTRAL_DESCRIPTIONS = Phrases("""whole, entire, full, recent, latest, last, cur
     pending, same, own, new, active, online, previous, wrong, stupid, damn, bloody""")
 PRONOUN_ONE = re.compile(r"\b((?:the|my|that|this) (?:[a-z]{1,20} ){1,2})one(?= \d)", re.IGNORECASE)
 QUALIFIES = Phrases("in, with, at, to, for")
+ARTICLE_AS_ONE = re.compile(
+    r"(^|\b(?:for|to|by|it) )(an?)(?= (?:hour|day|night|week)\b(?! (?:from|ago|later|and)))", re.I
+)
 OTHER = Phrases("other")
 EVERY = Phrases("both, all, every, each")
 OPTION_WORDS = Phrases("option, number, choice")
@@ -209,6 +215,7 @@ UNIT_WORDS = Phrases("apt, apartment, suite, flat, unit, floor, room")
 COUNTRIES = Phrases("""usa, us, united states, uk, united kingdom, england, scotland, wales, ireland, canada,
     australia, new zealand, india, france, germany, italy, spain""")
 SECONDS_IN = {"second": 1, "minut": 60, "min": 60, "hour": 3600, "day": 86400, "night": 86400, "week": 604800}
+LENGTHS = stems("length duration period")
 UNITS = stems("month year percent % kg km mile time item")
 
 # What kind of text a string parameter holds, by the words of its name. The first match decides.

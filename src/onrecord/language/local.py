@@ -49,6 +49,6 @@ class LocalInterpreter:
                 )
 
     def _read(self, text: str, scene: Scene) -> Reading:
-        from onrecord.language.reader import Reader
+        from onrecord.language.reading import read_moves
 
-        return Reading(Reader(text, scene, self._routers[scene.registry]).read())
+        return Reading(read_moves(text, scene, self._routers[scene.registry]))

@@ -105,7 +105,8 @@ class Passage:
         while start < stop and self.words[start] in ",:;-–—=":
             start += 1
         while start < stop:
-            length = english.COURTESY.ending(self.words, stop) or self.words[stop - 1] in ".,;:!?…-–—"
+            is_dressing = self.words[stop - 1] in ".,;:!?…-–—" or self.words[stop - 1] in english.INSTEAD
+            length = english.COURTESY.ending(self.words, stop) or is_dressing
             if not length:
                 break
             stop -= length

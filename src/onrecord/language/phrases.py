@@ -13,7 +13,7 @@ class Phrases:
         written = {tuple(phrase.split()) for phrase in listing.split(",")} - {()}
         # "We'll" and "we're" are other words without their apostrophe.
         hasty = {
-            tuple(word if word.startswith("we'") else word.replace("'", "") for word in phrase)
+            tuple(word if word.startswith(("we'", "'")) else word.replace("'", "") for word in phrase)
             for phrase in written
         }
         self._phrases = written | hasty

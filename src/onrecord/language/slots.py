@@ -93,6 +93,8 @@ def role_at(passage: Passage, index: int) -> Role | None:
 def _slot(path: tuple[str, ...], argument: Argument, listed: bool, required: bool) -> Slot:
     named = words_of(f"{humanize(argument.name)} {argument.label}")
     cues = with_synonyms(stems(word for word in named if word not in english.FILLER) or stems(named))
+    if cues & english.SECONDS_IN.keys():
+        cues |= english.LENGTHS
     kind = _kind(argument, named)
     if listed and kind not in ("number", "date", "time", "datetime"):
         kind = "option"

@@ -11,6 +11,8 @@ from onrecord.text.values import Found
 def fill_contacts(sheet: Sheet) -> None:
     _spelled_out_phone(sheet)
     sheet.offer_values(("email", "phone"), _contact)
+    # Nothing else looks like these, so they need no label.
+    sheet.labelled.update(slot for slot in sheet.filled if slot.kind in ("email", "phone"))
 
 
 def _contact(sheet: Sheet, index: int, found: Found[Any]) -> Iterator[tuple[Slot, Any]]:

@@ -219,7 +219,8 @@ def _fits(sheet: Sheet, slot: Slot, span: range) -> bool:
     if before in slot.cues and before not in lexicon.nouns:
         return passage.quote(span)[0].isupper() or not lexicon.runs_unseen or slot.kind == "word"
     is_proper = passage.quote(span)[0].isupper()
-    leads = english.NAME_LEADS.get(slot.kind)
+    # The "to" of "I need to see" leads to a verb.
+    leads = None if before == "to" and lead - 2 in sheet.polite else english.NAME_LEADS.get(slot.kind)
     if (
         leads
         and passage.follows(leads, span.start)

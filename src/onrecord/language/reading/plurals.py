@@ -1,10 +1,12 @@
-"""One request for several cases: "cancel A-17 and A-18", "both rentals"."""
+"""One clause that makes several requests: "cancel A-17 and A-18", "join the club on the yearly plan"."""
 
 from dataclasses import replace
 
 from onrecord.language import english
 from onrecord.language.filling import Attempt
 from onrecord.language.mentions import named_cases
+from onrecord.language.reading.chooser import Chooser
+from onrecord.language.reading.clauses import Clause
 from onrecord.language.scene import Scene
 from onrecord.turn.moves import Described
 
@@ -42,3 +44,19 @@ def one_for_each_case(found: Attempt, scene: Scene) -> list[Attempt]:
     return [replace(found, targets={first.name: target}, left_over=left_over) for target in targets] or [
         found
     ]
+
+
+def two_in_one(clause: Clause, chooser: Chooser) -> tuple[Clause, Clause] | None:
+    """The halves, if one creates a record and the other gives it a value, and each is read in full."""
+    words = clause.passage.words
+    cut = next((index for index, word in enumerate(words) if index and word in english.ACCOMPANIES), None)
+    if cut is None or clause.mood != "request":
+        return None
+    head, tail = (
+        replace(clause, passage=clause.passage.part(span)) for span in (range(cut), range(cut, len(words)))
+    )
+    match chooser.choose(head.passage), chooser.choose(tail.passage):
+        case [first], [second] if first.lexicon.signature.operation.creates and second.labelled:
+            is_read_in_full = not first.left_over and not second.left_over
+            return (head, tail) if is_read_in_full and first.lexicon is not second.lexicon else None
+    return None

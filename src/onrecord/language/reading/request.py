@@ -1,4 +1,4 @@
-"""The requests of one message while it is being read, and the last check before they become acts.
+"""A request while its message is still being read, and the last check before it becomes an act.
 
 An act that would run with no card must account for every word of its clauses, or it is held.
 """
@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from onrecord.language.clauses import Clause
 from onrecord.language.filling import Attempt, Earlier
+from onrecord.language.reading.clauses import Clause
 from onrecord.language.slots import as_arguments
 from onrecord.turn.moves import Ambiguous, Condition, Correction, Move, Question, Unclear
 

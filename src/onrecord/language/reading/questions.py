@@ -50,16 +50,24 @@ def about_records(passage: Passage, scene: Scene) -> Inquiry | None:
     workflows = [registry.workflows[named]] if named else _likely_workflows(scene)
     fields = _fields_named(passage, workflows)
     is_personal = any(word in english.PERSONAL for word in passage.words)
-    if not mentions and not fields and _asks_for_a_list(passage, scene) and not _unexplained(passage):
+    if (
+        not mentions
+        and not fields
+        and "much" not in passage.words
+        and _asks_for_a_list(passage, scene)
+        and not _unexplained(passage)
+    ):
         return Inquiry([Question("records", workflow=named)], is_exact=True)
     is_exact = bool(fields) and not _unexplained(passage)
     if not workflows or (not mentions and _unexplained(passage) and not (is_personal and (fields or named))):
         return None
-    if not (mentions or named or is_personal) and english.ASKS_IN_GENERAL.find(passage.words):
+    if not (mentions or named or is_personal or "the" in passage.words) and english.ASKS_IN_GENERAL.find(
+        passage.words
+    ):
         return None
     fields = fields or _fields_implied(passage, workflows)
     if not (
-        mentions or fields or named or (scene.focus and (is_personal or english.STANDING.find(passage.words)))
+        mentions or fields or named or english.STANDING.find(passage.words) or (scene.focus and is_personal)
     ):
         return None
     targets = [(each.target, each.workflow or named) for each in mentions]
@@ -122,8 +130,13 @@ def _fields_named(passage: Passage, workflows: Sequence[Workflow[Any]]) -> list[
     free = [(index, token.stem) for index, token in passage.free() if token.is_content]
     exact = frozenset(word for _, word in free)
     for said, workflow in product((exact, with_synonyms(exact)), workflows):
-        shared = {name: cues & said for name, cues in _field_cues(workflow).items() if cues & said}
-        # "Paid back" names `paid_back`, and not `paid` as well.
+        labels = _field_cues(workflow)
+        shared = {name: cues & said for name, cues in labels.items() if cues & said}
+        whole = [cues for cues in labels.values() if cues <= said]
+        shared = {
+            name: words for name, words in shared.items() if words == labels[name] or words not in whole
+        }
+        # "Paid back" names `paid_back` and not `paid`, as "address" names `address` and not "email address".
         if fields := [
             name for name, words in shared.items() if not any(words < other for other in shared.values())
         ]:

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from onrecord.language.agenda import Request
-from onrecord.language.clauses import Clause
 from onrecord.language.filling import Attempt, Earlier
+from onrecord.language.reading.clauses import Clause
+from onrecord.language.reading.request import Request
 from onrecord.language.slots import Slot
 
 

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from onrecord.language import english
 from onrecord.language.answers import may_be_a_value, open_thread
-from onrecord.language.chooser import Chooser
-from onrecord.language.clauses import Clause
+from onrecord.language.filling import Attempt
 from onrecord.language.passage import Passage
+from onrecord.language.reading.chooser import Chooser
+from onrecord.language.reading.clauses import Clause
+from onrecord.language.reading.steering import steering_move
 from onrecord.language.router import Router
-from onrecord.language.steering import steering_move
-from onrecord.turn.moves import Click, Remark
+from onrecord.turn.moves import Click, Remark, Withdrawal
 
 LIKE_A_COMPLAINT = 0.45
 LIKE_AN_OPTION, OPTION_LEAD = 0.4, 0.15
@@ -46,7 +47,22 @@ def as_one_request(message: Passage, clauses: Sequence[Clause], chooser: Chooser
     return replace(whole, mood="story")
 
 
-def is_a_complaint(message: Passage, router: Router) -> bool:
+def is_only_an_answer(answer: Attempt, message: Passage, clauses: Sequence[Clause], chooser: Chooser) -> bool:
+    """Asked for a text, the user may still turn to another request, or lose patience."""
+    for position, clause in enumerate(clauses):
+        takes_back = isinstance(steering_move(clause, chooser.scene, is_pending=True), Withdrawal)
+        if takes_back or (position and clause.mood in ("question", "supposition")):
+            return False
+        for found in chooser.choose(clause.passage)[:1] if clause.mood != "statement" else ():
+            if found.is_hinted and (not found.left_over or (found.is_named and found.targets)):
+                return found.lexicon is answer.lexicon and found.filled == answer.filled
+        # Nobody will see the text before it is stored, so talk about us is not taken for it.
+        if answer.lexicon.runs_unseen and clause.mood == "statement" and clause.words[0] in english.ADDRESSEE:
+            return False
+    return not _is_a_complaint(message, chooser.router)
+
+
+def _is_a_complaint(message: Passage, router: Router) -> bool:
     """Grumbling at us has endless forms, but it nearly always speaks of "you", "me" or "this"."""
     if not any(word in english.SPEAKERS or word in english.BACK_REFERENCES for word in message.words):
         return False

@@ -1,7 +1,7 @@
 """Set phrases that steer the talk and ask for nothing of the app's: "never mind", "as it was", "thanks"."""
 
 from onrecord.language import english
-from onrecord.language.clauses import Clause
+from onrecord.language.reading.clauses import Clause
 from onrecord.language.scene import Scene
 from onrecord.turn.moves import Condition, Move, Remark, Revert, Withdrawal
 

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from onrecord.language import english
-from onrecord.language.agenda import Request
-from onrecord.language.chooser import Chooser
-from onrecord.language.clauses import Clause
 from onrecord.language.filling import Attempt, attempt
-from onrecord.language.limits import condition_in
 from onrecord.language.mentions import named_cases
 from onrecord.language.passage import Passage
 from onrecord.language.phrases import stem, stems
-from onrecord.language.questions import about_records
+from onrecord.language.reading.chooser import Chooser
+from onrecord.language.reading.clauses import Clause
+from onrecord.language.reading.limits import condition_in
+from onrecord.language.reading.questions import about_records
+from onrecord.language.reading.request import Request
 from onrecord.language.scene import Scene
 from onrecord.turn.moves import Ambiguous, Move, Question, Remark, Unclear
 

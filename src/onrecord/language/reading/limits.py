@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import Literal
 
 from onrecord.language import english
-from onrecord.language.agenda import Request
-from onrecord.language.chooser import Chooser
-from onrecord.language.clauses import Clause
 from onrecord.language.filling import Attempt
 from onrecord.language.mentions import named_cases
 from onrecord.language.moods import opening
 from onrecord.language.passage import Passage
 from onrecord.language.phrases import stems
+from onrecord.language.reading.chooser import Chooser
+from onrecord.language.reading.clauses import Clause
+from onrecord.language.reading.request import Request
 from onrecord.turn.moves import Condition, Move, Unclear, Withdrawal
 
 

@@ -1,0 +1,73 @@
+"""Clauses that ask or suppose. They are answered from a record, by a look-up or by a dry run, and change nothing."""
+
+from dataclasses import replace
+
+from onrecord.language import english
+from onrecord.language.filling import Attempt, attempt
+from onrecord.language.reading.agenda import Agenda
+from onrecord.language.reading.chooser import Chooser
+from onrecord.language.reading.clauses import Clause
+from onrecord.language.reading.continuing import is_a_continuation
+from onrecord.language.reading.questions import Inquiry, about_records
+from onrecord.language.reading.request import Request
+from onrecord.language.reading.requesting import start
+from onrecord.turn.moves import Act, Question
+
+
+def read_question(agenda: Agenda, clause: Clause) -> None:
+    while agenda.clauses and _asks_the_same_of_more(agenda.clauses[0], clause):
+        clause = clause.through(agenda.clauses.pop(0), agenda.message)
+    if agenda.is_pending and english.ASKS_ABOUT_THE_PROPOSAL.find(clause.words):
+        agenda.items.append(Question("proposal", words=clause.text))
+        return
+    inquiry = about_records(clause.passage, agenda.scene)
+    operations = _operations_that_answer(clause, agenda.chooser)
+    if operations and (inquiry is None or _answers_better(operations[0], inquiry)):
+        start(agenda, operations, clause)
+    else:
+        agenda.items += inquiry.questions if inquiry else [Question("knowledge", words=clause.text)]
+
+
+def read_supposition(agenda: Agenda, clause: Clause) -> None:
+    passage = clause.passage.copy()
+    passage.place(english.SUPPOSES.find(passage.words) or ())
+    fresh = agenda.chooser.choose(passage)
+    for lexicon, earlier in agenda.threads():
+        onward = attempt(passage, lexicon, agenda.scene, earlier)
+        if is_a_continuation(onward, fresh, clause):
+            target = onward.target or (earlier.case.id if earlier.case else None)
+            act = Act(lexicon.name, target, {**earlier.values, **onward.arguments})
+            agenda.items.append(Question("proposal", act=act))
+            return
+    last = agenda.requests[-1] if agenda.requests else None
+    if last and last.supposed:
+        onward = attempt(passage, last.attempt.lexicon, agenda.scene)
+        fresh = [last.attempt.merged(onward)] if is_a_continuation(onward, fresh, clause) else fresh
+    if fresh and (fresh[0].lexicon.reads_only or _is_a_taught_question(fresh[0], clause)):
+        start(agenda, fresh, replace(clause, mood="question"))
+    elif fresh and (fresh[0].is_hinted or fresh[0].filled):
+        agenda.items.append(Request(fresh[0], clause, supposed=True))
+    elif not (agenda.previous and agenda.previous.mood == "supposition"):
+        agenda.items.append(Question("proposal" if agenda.scene.asked else "knowledge", words=clause.text))
+
+
+def _asks_the_same_of_more(following: Clause, clause: Clause) -> bool:
+    return following.mood == "fragment" and following.adds and following.sentence == clause.sentence
+
+
+def _operations_that_answer(clause: Clause, chooser: Chooser) -> list[Attempt]:
+    best = chooser.choose(clause.passage)
+    considered = best if best and best[0].lexicon.is_well_taught else best[:1]
+    if any(each.lexicon.takes_questions for each in considered):
+        return best
+    return chooser.choose(clause.passage, lambda each: each.reads_only)
+
+
+def _answers_better(found: Attempt, inquiry: Inquiry) -> bool:
+    return (found.is_named and not found.left_over) or (found.is_hinted and not inquiry.is_exact)
+
+
+def _is_a_taught_question(found: Attempt, clause: Clause) -> bool:
+    """A tool has no record on which to show what would change, so "do I have to …?" is one of its questions."""
+    is_a_tool = found.lexicon.is_well_taught and not found.lexicon.signature.targets
+    return is_a_tool and found.lexicon.takes_questions and clause.words[0] != "what"

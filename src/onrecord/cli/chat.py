@@ -1,6 +1,7 @@
 """`onrecord chat`: opens an app and one conversation, for a person at a terminal or for a program."""
 
 import asyncio
+import re
 import secrets
 import signal
 import sys
@@ -78,6 +79,8 @@ def _database_url(db: str) -> str:
 
     if not db.strip():
         raise InvalidInput("--db is empty. Give a file's path or an SQLAlchemy URL.")
+    if re.match("sqlite:(?!///|//$)", db):
+        raise InvalidInput(f"--db {db} is not an SQLite URL. Write sqlite:///shop.db, or just the path.")
     if "://" in db:
         return db
     return URL.create("sqlite", database=str(Path(db).expanduser())).render_as_string()

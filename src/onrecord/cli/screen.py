@@ -81,9 +81,8 @@ def _changes(changes: Sequence[Change]) -> Table:
     several = len({change.case_ref for change in changes}) > 1
     table = columns(4)
     for change in changes:
-        ref = change.case_ref
-        label = f"{ref.workflow} {ref.case_id}: {change.label}" if several else change.label
-        before = change.before_text if ref.expected_revision else None
+        label = f"{change.subject}: {change.label}" if several else change.label
+        before = change.before_text if change.case_ref.expected_revision else None
         table.add_row(
             plain(capitalize(label), "dim"),
             plain("(new)" if before is None else before, "red"),

@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import os
 import signal
 import sys
 from collections.abc import Iterator
@@ -39,6 +40,8 @@ def converse(
             stream.reconfigure(errors="replace")
     screen = Screen(show_facts=show_facts)
     screen.show(welcome)
+    if _may_download():
+        screen.hint("Opening the sentence encoder. Without a local copy, it is downloaded once (23 MB).")
     _prepare(app, runner)
     sitting = Sitting(chat, screen)
     for line in _typed_lines():
@@ -94,6 +97,14 @@ class Sitting:
         done = [(receipt.status_code.rpartition(".")[2], receipt.changes) for receipt in turn.receipts]
         confirms = (each for each in self._buttons.values() if each.option.id == CONFIRM)
         return next((each for each in confirms if (each.card.operation, each.card.changes) in done), None)
+
+
+def _may_download() -> bool:
+    from huggingface_hub import try_to_load_from_cache
+
+    from onrecord.language.encoder import MODEL, WEIGHTS
+
+    return not os.environ.get("ONRECORD_ENCODER") and not try_to_load_from_cache(MODEL, WEIGHTS)
 
 
 def _prepare(app: App, runner: asyncio.Runner) -> None:

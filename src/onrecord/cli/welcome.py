@@ -28,7 +28,7 @@ def to_shop(chat: Conversation, orders: Sequence[shop.Order], *, kept: bool) -> 
         "/again": "then confirm twice: it is paid once",
         f"refund 500 on order {delivered}": "a refusal, and a counter-offer",
         f"cancel {packed} and {sent}": "each request gets its own answer",
-        "change my address": "it asks for what is missing",
+        f"change the address on {packed}": "it asks for what is missing",
         "where are my headphones?": "a look-up, by description",
     }
     return Group(

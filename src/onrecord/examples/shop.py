@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from onrecord import App, Context, Currency, Money, Refuse, UnknownCase, Workflow
+from onrecord import App, Context, Currency, Money, Refuse, Workflow
 
 Dollars = Annotated[Decimal, Currency("USD")]
 Status = Literal["being packed", "on its way", "delivered", "cancelled"]
@@ -33,14 +33,28 @@ orders = Workflow(
 payouts: dict[str, Decimal] = {}
 
 
-@orders.operation(examples=["refund my order", "I want my money back", "can I get a partial refund"])
+def _require_unsent(order: Order) -> None:
+    if order.status != "being packed":
+        raise Refuse("too_late", f"It is {order.status} already.")
+
+
+def _require_money_left(order: Order) -> None:
+    if order.refunded == order.paid:
+        raise Refuse("nothing_left", "It has been refunded in full.")
+
+
+@orders.operation(
+    examples=["refund my order", "I want my money back", "can I get a partial refund"],
+    requires=_require_money_left,
+    ask={"amount": "How much would you like back?"},
+)
 def refund(order: Order, amount: Annotated[Dollars, Field(gt=0, decimal_places=2)]) -> None:
     """Refund part or all of an order."""
     left = order.paid - order.refunded
-    if not left:
-        raise Refuse("nothing_left", "It has been refunded in full.")
     if amount > left:
-        raise Refuse("too_much", f"At most {Money(left, 'USD')} can be refunded.", instead={"amount": left})
+        raise Refuse(
+            "too_much", "At most {left} can be refunded.", left=Money(left, "USD"), instead={"amount": left}
+        )
     order.refunded += amount
 
 
@@ -81,17 +95,12 @@ async def was_paid(key: str) -> bool:
         "I have moved",
         "ship it to my office",
     ],
+    requires=_require_unsent,
     ask={"address": "What is the new address?"},
 )
 def change_address(order: Order, address: Annotated[str, Field(min_length=5, max_length=200)]) -> None:
     """Change where an order is delivered."""
-    _require_unsent(order)
     order.address = address
-
-
-def _require_unsent(order: Order) -> None:
-    if order.status != "being packed":
-        raise Refuse("too_late", f"It is {order.status} already.")
 
 
 # In memory, so that every demo starts afresh. A real app names a file, or leaves the default.
@@ -116,12 +125,9 @@ async def stock(user: str) -> list[Order]:
     )
     address, stocked = "12 Harbour Road, Portland", []
     for number, (item, status, paid) in zip(_order_numbers(user), goods, strict=True):
-        try:
-            order = await app.get(orders, number)
-        except UnknownCase:
-            order = Order(number=number, item=item, status=status, address=address, paid=Decimal(paid))
-            await app.put(orders, number, order, owner=user)
-        stocked.append(order)
+        order = Order(number=number, item=item, status=status, address=address, paid=Decimal(paid))
+        await app.put(orders, number, order, owner=user, replace=False)
+        stocked.append(await app.get(orders, number))
     return stocked
 
 

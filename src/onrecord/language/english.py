@@ -172,12 +172,16 @@ STEP_VERBS = Phrases("add, extend, delay, top, renew")
 STEP_NAMES = stems("extra additional more by")
 INTRODUCES_TEXT = Phrases("""to, to say, to read, to be, is, as, says, say, saying, reading, reads, that says,
     which says, should be, should say, should read, that, with, :, =, is now""")
+LOOSE_INTRODUCTIONS = Phrases("that, with")
 NAMES_A_THING = Phrases("called, named, titled, saying, that says, :")
 ACCOMPANIES = Phrases("on, with")
 ATTACHES = Phrases("on, for, to")
 OBTAINS = Phrases("add, get, find, buy, send, want, need, like")
 EDITS = Phrases("change, update, modify, edit, amend, alter, adjust, set")
 WRITES = Phrases("add, leave, write, call, name, enter, attach, save")
+VERDICTS = Phrases(
+    "wrong, incorrect, outdated, out of date, old, missing, different, misspelled, not, bad, no longer"
+)
 CLEARS = Phrases("remove, delete, clear, erase, drop, wipe, unset, get rid of, take off, no, without, scrap")
 PLAIN_NO = Phrases("no, nope, nah, n, no thanks, no thank you, no please, not really, no way, not at all")
 NOTHING = Phrases("none, nothing, no, blank, empty, leave it blank, leave it empty")
@@ -245,6 +249,7 @@ NAME_LEADS = {
 }
 PEOPLE = stems("people person guest party adult diner passenger traveler traveller seat cover attendee pax")
 OF_US = Phrases("of us")
+COUNTED = PEOPLE.union(UNITS, SECONDS_IN)
 AMOUNTS = stems("amount sum price cost total limit fee tip balance deposit value budget")
 
 # Words that stand for each other. An operation whose own words include one of a line knows them all.

@@ -35,13 +35,13 @@ def named_cases(passage: Passage, scene: Scene, *, codes_are_values: bool = Fals
         noun_at = index - 1 - (passage.word(index - 1) in english.ID_WORDS)
         workflow = workflow_at(passage, noun_at, scene)
         span = range(noun_at if workflow else index, index + 1)
-        said = passage.quote(range(index, index + 1))
+        said = passage.written(index)
         if token.cases:
             cases = [case for case in token.cases if case.workflow.name == workflow] or token.cases
             workflows = {case.workflow.name for case in cases}
             target = cases[0].id if len(cases) == 1 else said
             mentions.append(Mention(span, target, workflows.pop() if len(workflows) == 1 else None))
-        elif token.kind == "code" and (workflow or not codes_are_values or _looks_like_an_id(said, scene)):
+        elif token.kind == "code" and (workflow or not codes_are_values or looks_like_an_id(said, scene)):
             mentions.append(Mention(span, said.lstrip("#"), workflow))
         elif workflow and token.kind == "word" and _is_in_capitals(said, passage):
             mentions.append(Mention(span, said, workflow))
@@ -87,7 +87,7 @@ def _is_in_capitals(word: str, passage: Passage) -> bool:
     return len(word) > 3 and word.isupper() and not is_plain and not passage.source[:80].isupper()
 
 
-def _looks_like_an_id(code: str, scene: Scene) -> bool:
+def looks_like_an_id(code: str, scene: Scene) -> bool:
     def shape(name: str) -> str:
         return re.sub(r"\d+", "9", re.sub(r"[^\W\d]", "a", name.lstrip("#")))
 
@@ -213,7 +213,7 @@ def _by_their_date(
         if len(matches) == 1:
             yield Mention(range(index, index + 1), matches[0].id, matches[0].workflow.name)
         elif workflow_at(passage, index - 2, scene) and not has_dates:
-            yield Mention(range(index, index + 1), Described(passage.quote(range(index, index + 1))))
+            yield Mention(range(index, index + 1), Described(passage.written(index)))
 
 
 def _falls_on(case: Case, token: Token, scene: Scene) -> bool:

@@ -76,6 +76,9 @@ class Passage:
         """The user's own words, verbatim."""
         return self.source[self.tokens[span[0]].start : self.tokens[span[-1]].end] if span else ""
 
+    def written(self, index: int) -> str:
+        return self.quote(range(index, index + 1))
+
     def word(self, index: int) -> str:
         return self.words[index] if 0 <= index < len(self) else ""
 

@@ -118,5 +118,5 @@ def _place(ordinal: int, count: int) -> list[int]:
 
 
 def _by_words(message: Passage, labels: Sequence[frozenset[str]]) -> list[int]:
-    said = frozenset[str]().union(*(_keys(message.quote(range(at, at + 1))) for at in _telling(message)))
+    said = frozenset[str]().union(*(_keys(message.written(at)) for at in _telling(message)))
     return [index for index, label in enumerate(labels) if said and said <= label]

@@ -118,7 +118,10 @@ class Vocabulary:
             for word in (*defined, *words_of(" ".join(labels)))
             if word.isalpha() and word not in english.FILLER and word not in english.WARY
         ).union(*(slot.cues for slot in slots))
-        telling = with_synonyms(content - english.WEAK_NAME_WORDS) - (set() if operation.creates else nouns)
+        asking = stems(word for word in defined if word in english.ASKS)
+        telling = with_synonyms(content - english.WEAK_NAME_WORDS - asking) - (
+            set() if operation.creates else nouns
+        )
         naming = named if operation.creates or not named - nouns else named - nouns
         return Lexicon(
             signature,

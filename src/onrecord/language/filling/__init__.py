@@ -7,6 +7,7 @@ from onrecord.language import english
 from onrecord.language.filling.choices import describe_options, fill_choices, fill_cleared
 from onrecord.language.filling.contacts import fill_contacts
 from onrecord.language.filling.moments import fill_moments
+from onrecord.language.filling.names import fill_names
 from onrecord.language.filling.quantities import fill_quantities
 from onrecord.language.filling.sheet import Earlier, Sheet
 from onrecord.language.filling.targets import (
@@ -15,7 +16,7 @@ from onrecord.language.filling.targets import (
     fill_numbered_targets,
     fill_qualified_targets,
 )
-from onrecord.language.filling.texts import fill_introduced_text, fill_short_text
+from onrecord.language.filling.texts import fill_introduced_text
 from onrecord.language.passage import Passage
 from onrecord.language.scene import Scene
 from onrecord.language.slots import Filled, Slot, as_arguments
@@ -36,7 +37,7 @@ _STEPS = (
     fill_moments,
     fill_quantities,
     fill_numbered_targets,
-    fill_short_text,
+    fill_names,
     fill_qualified_targets,
     describe_options,
 )

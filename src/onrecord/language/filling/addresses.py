@@ -99,8 +99,11 @@ def _opens_an_address(sheet: Sheet, index: int) -> bool:
         or (sheet.knows(index + 1) and name[0] not in sheet.lexicon.exemplified)
     ):
         return False
-    introduced = index == 0 or passage.follows(english.INTRODUCES_TEXT, index)
-    return introduced or any(word in english.STREET_WORDS for word in name)
+    introduced = passage.follows(english.INTRODUCES_TEXT, index) if index else sheet.earlier is not None
+    is_a_name = len(name) > 1 or passage.written(index + 1).istitle()
+    return (introduced and is_a_name and passage.tokens[index + 1].stem not in english.COUNTED) or any(
+        word in english.STREET_WORDS for word in name
+    )
 
 
 def _ends_an_address(sheet: Sheet, index: int) -> bool:

@@ -60,7 +60,7 @@ def describe_options(sheet: Sheet) -> None:
         divided = turn is not None and any(each.role == "to" for each in slots) and len(slots) > 1
         own = [at for at in words if not divided or (at > (turn or 0)) == (slot.role == "to")]
         if any(passage.tokens[at].is_content for at in own):
-            described = Described(" ".join(passage.quote(range(at, at + 1)) for at in own))
+            described = Described(" ".join(passage.written(at) for at in own))
             # As an item of a list, the words are taken to mean something. Bare, they may be about another slot.
             is_an_item = slot.argument.many and unplaced and not (sheet.held(slot) and len(slots) > 1)
             sheet.described[slot] = [described] if is_an_item else described

@@ -76,7 +76,7 @@ def fill_qualified_targets(sheet: Sheet) -> None:
         ):
             continue
         noun = passage.tokens[lead - 2]
-        is_proper = passage.quote(range(index, index + 1)).istitle()
+        is_proper = passage.written(index).istitle()
         is_of_a_case = noun.word == "one" or noun.stem in sheet.lexicon.nouns
         if (
             is_of_a_case

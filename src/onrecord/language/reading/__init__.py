@@ -67,13 +67,15 @@ def _read_set_phrase(agenda: Agenda, clause: Clause) -> bool:
     if move := steering_move(clause, agenda.scene, is_pending=agenda.is_pending):
         agenda.items.append(move)
         return True
-    if english.APPEALS.covers(clause.words) and agenda.background:
+    if english.APPEALS.covers(clause.bare_words) and agenda.background:
         return True
     if question := about_what_is_possible(clause.passage, agenda.scene):
         agenda.items.append(question)
         return True
     has_company = bool(agenda.previous or agenda.clauses)
-    return english.COURTESY.covers(clause.words) or (has_company and english.APPEALS.covers(clause.words))
+    return english.COURTESY.covers(clause.words) or (
+        has_company and english.APPEALS.covers(clause.bare_words)
+    )
 
 
 def _read_clause(agenda: Agenda, clause: Clause) -> None:

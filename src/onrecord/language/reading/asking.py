@@ -64,7 +64,12 @@ def _operations_that_answer(clause: Clause, chooser: Chooser) -> list[Attempt]:
 
 
 def _answers_better(found: Attempt, inquiry: Inquiry) -> bool:
-    return (found.is_named and not found.left_over) or (found.is_hinted and not inquiry.is_exact)
+    if inquiry.is_exact:
+        return found.is_named and not found.left_over
+    is_as_taught = (
+        found.passage.words[0].removesuffix("'s") in found.lexicon.exemplified and not found.left_over
+    )
+    return found.is_hinted or is_as_taught
 
 
 def _is_a_taught_question(found: Attempt, clause: Clause) -> bool:

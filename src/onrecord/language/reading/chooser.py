@@ -85,7 +85,7 @@ class Chooser:
             swaps[mention.span.start] = f"{article}{workflows[name].noun}" if name else "it"
         if not swaps:
             return passage.text
-        words = (swaps.get(index, passage.quote(range(index, index + 1))) for index in range(len(passage)))
+        words = (swaps.get(index, passage.written(index)) for index in range(len(passage)))
         return " ".join(words)
 
     def _is_in_scope(self, found: Attempt, route: Route) -> bool:

@@ -85,7 +85,8 @@ def _continue_waiting_act(agenda: Agenda, clause: Clause, fresh: list[Attempt]) 
 
 def _stands_alone(found: Attempt, clause: Clause) -> bool:
     """A statement or a fragment is a request only if the operation accounts for it."""
-    if english.EXPLAINS.at(clause.words):
+    is_a_guess = clause.mood == "enquiry" and found.lexicon.runs_unseen and not found.is_hinted
+    if is_a_guess or english.EXPLAINS.at(clause.words):
         return False
     if clause.mood not in ("statement", "fragment") or (found.is_hinted and not found.left_over):
         return True

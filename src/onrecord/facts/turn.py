@@ -27,6 +27,7 @@ class Change(Frozen):
     field: str
     before: Any = MISSING
     after: Any = MISSING
+    subject: str
     label: str
     before_text: Omittable[str] = None
     after_text: Omittable[str] = None
@@ -38,7 +39,10 @@ class Option(Frozen):
 
 
 class Card(Frozen):
-    """A stored question. A client shows it and sends back only its id and an option's id."""
+    """A stored question. A client shows it and sends back only its id and an option's id.
+
+    `details` is what a reply says before the question: the changes and disclosures, in sentences.
+    """
 
     id: str
     kind: CardKind
@@ -48,6 +52,7 @@ class Card(Frozen):
     case_ref: Omittable[CaseRef] = None
     changes: tuple[Change, ...] = ()
     disclosures: tuple[str, ...] = ()
+    details: str = ""
     expires_at: datetime
 
 
@@ -64,12 +69,16 @@ class Receipt(Frozen):
 
 
 class Turn(Frozen):
-    """The answer to one message, click or batch of acts. `text` says only what `facts` hold."""
+    """The answer to one message, click or batch of acts. `text` says only what `facts` hold.
+
+    `asked` has the ids of the cards that the reply ends by asking about: a worded answer is about those.
+    """
 
     id: str
     text: str
     facts: tuple[Fact, ...] = ()
     cards: tuple[Card, ...] = ()
+    asked: tuple[str, ...] = ()
     receipts: tuple[Receipt, ...] = ()
     model_calls: int = 0
     status: Status = "active"

@@ -10,7 +10,8 @@ from pydantic_core import to_jsonable_python
 
 from onrecord.errors import DefinitionError
 from onrecord.facts.wording import Wording
-from onrecord.records.fields import show
+from onrecord.records.fields import filled
+from onrecord.text.names import end_sentence
 
 # No 0, O, 1, I or L: people read these ids aloud and type them back.
 _LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ"
@@ -35,6 +36,7 @@ class Context:
     state: Mapping[str, Any]
     wording: Wording = field(default_factory=Wording, repr=False)
     seed: str = field(default="", repr=False)
+    conversation_id: str = ""
     settable: frozenset[str] = field(default=frozenset(), repr=False)
     writes: dict[str, Any] = field(default_factory=dict, repr=False)
     disclosures: list[str] = field(default_factory=list, repr=False)
@@ -56,5 +58,4 @@ class Context:
 
     def disclose(self, sentence: str, /, **values: object) -> None:
         """Put a consequence on the card: `ctx.disclose("You pay {fee}.", fee=fee)`."""
-        shown = {name: show(value, self.wording) for name, value in values.items()}
-        self.disclosures.append(sentence.format_map(shown) if shown else sentence)
+        self.disclosures.append(end_sentence(filled(sentence, values, self.wording)))

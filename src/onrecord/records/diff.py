@@ -1,72 +1,88 @@
 """What a draft changes, field by field. Values compare as values: 20 and 20.00 are no change."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import Any
 
-from pydantic import MISSING, BaseModel
+from pydantic import MISSING
 
-from onrecord.facts import CaseRef, Change
+from onrecord.facts import Change
 from onrecord.facts.wording import Wording
-from onrecord.records.fields import PLAIN, Look, members, public_json, show
-
-# The path, the words for it, how its values look, and the old and new value.
-Difference = tuple[tuple[str, ...], tuple[str, ...], Look, Any, Any]
+from onrecord.records.case import Case
+from onrecord.records.fields import PLAIN, Look, members, names_itself, public_json, show
 
 
-def changes(ref: CaseRef, before: BaseModel | None, after: BaseModel, wording: Wording) -> list[Change]:
-    """With no `before`, every field of the new record is an addition."""
+@dataclass(slots=True)
+class _Place:
+    """Where in the record a value is, as a path and in words, and how it looks."""
+
+    path: tuple[str, ...]
+    words: tuple[str, ...]
+    look: Look
+
+
+Difference = tuple[_Place, Any, Any]
+
+
+def changes(before: Case | None, after: Case, wording: Wording, *, wholes: bool = False) -> list[Change]:
+    """With no `before`, every field is an addition. With `wholes`, a model that names itself is one value."""
+    old_record = members(before.record) if before else None
+    found = _in_members(_Place((), (), PLAIN), old_record or {}, members(after.record) or {}, wholes)
     return [
         Change(
-            case_ref=ref,
-            field=".".join(path),
+            case_ref=(before or after).ref,
+            field=".".join(place.path),
             before=old if old is MISSING else public_json(old),
             after=new if new is MISSING else public_json(new),
-            label=" ".join(words),
-            before_text=None if old is MISSING else show(old, wording, look),
-            after_text=None if new is MISSING else show(new, wording, look),
+            subject=(before or after).label,
+            label=" ".join(place.words),
+            before_text=None if old is MISSING else show(old, wording, place.look),
+            after_text=None if new is MISSING else show(new, wording, place.look),
         )
-        for path, words, look, old, new in _in_members((), (), members(before) or {}, members(after) or {})
+        for place, old, new in found
     ]
 
 
-def _between(
-    path: tuple[str, ...], words: tuple[str, ...], look: Look, old: Any, new: Any
-) -> Iterator[Difference]:
-    if type(old) is type(new):
-        if isinstance(old, list | tuple):
-            yield from _in_items(path, words, look, old, new)
-            return
-        if (old_members := members(old, look)) is not None:
-            yield from _in_members(path, words, old_members, members(new, look) or {})
-            return
-    yield path, words, look, old, new
+def _between(place: _Place, old: Any, new: Any, wholes: bool) -> Iterator[Difference]:
+    if type(old) is not type(new):
+        yield place, old, new
+    elif isinstance(old, list | tuple):
+        yield from _in_items(place, old, new, wholes)
+    elif (old_members := members(old, place.look)) is None or (
+        wholes and names_itself(old) and str(old) != str(new)
+    ):
+        yield place, old, new
+    else:
+        # An entry that has a name of its own goes by it, and not by its key or position.
+        named = (
+            _Place(place.path, (str(old),), place.look)
+            if len(place.path) > 1 and names_itself(old)
+            else place
+        )
+        yield from _in_members(named, old_members, members(new, place.look) or {}, wholes)
 
 
 def _in_members(
-    path: tuple[str, ...],
-    words: tuple[str, ...],
-    old: dict[str, tuple[Look, Any]],
-    new: dict[str, tuple[Look, Any]],
+    place: _Place, old: dict[str, tuple[Look, Any]], new: dict[str, tuple[Look, Any]], wholes: bool
 ) -> Iterator[Difference]:
     for name, (look, _) in (old | new).items():
         was, now = old.get(name, (PLAIN, MISSING))[1], new.get(name, (PLAIN, MISSING))[1]
         if was != now:
-            yield from _between((*path, name), (*words, look.label), look, was, now)
+            yield from _between(
+                _Place((*place.path, name), (*place.words, look.label), look), was, now, wholes
+            )
 
 
-def _in_items(
-    path: tuple[str, ...], words: tuple[str, ...], look: Look, old: Sequence[Any], new: Sequence[Any]
-) -> Iterator[Difference]:
+def _in_items(place: _Place, old: Sequence[Any], new: Sequence[Any], wholes: bool) -> Iterator[Difference]:
     for was, now in _paired(old, new):
-        if was is None:
-            yield (*path, str(now)), words, look, MISSING, new[now]  # type: ignore[index]
-        elif now is None:
-            yield (*path, str(was)), words, look, old[was], MISSING
+        item = _Place((*place.path, str(now if was is None else was)), place.words, place.look)
+        if was is None or now is None:
+            yield item, MISSING if was is None else old[was], MISSING if now is None else new[now]
         elif old[was] != new[now]:
-            item = (*words[:-1], words[-1].removesuffix("s"), str(was + 1))
-            yield from _between((*path, str(was)), item, look, old[was], new[now])
+            item.words = (*place.words[:-1], place.words[-1].removesuffix("s"), str(was + 1))
+            yield from _between(item, old[was], new[now], wholes)
 
 
 def _paired(old: Sequence[Any], new: Sequence[Any]) -> Iterator[tuple[int | None, int | None]]:

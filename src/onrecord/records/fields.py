@@ -106,19 +106,36 @@ def value_at(record: BaseModel, path: str) -> tuple[Look, Any] | None:
     return found
 
 
+def names_itself(value: object) -> bool:
+    """Whether this is a model with a `__str__` of its own."""
+    kind: type = type(value)
+    return looks_of(kind) is not None and kind.__str__ not in (BaseModel.__str__, object.__str__)
+
+
+def filled(sentence: str, values: Mapping[str, object], wording: Wording) -> str:
+    """Without values the sentence is not a template, so braces in a customer's text stay as they are."""
+    return (
+        sentence.format_map({name: show(value, wording) for name, value in values.items()})
+        if values
+        else sentence
+    )
+
+
 def show(value: object, wording: Wording, look: Look = PLAIN) -> str:
     """Any value in words: no field paths, reprs or JSON. A model with its own `__str__` reads that way."""
     if look.currency and isinstance(value, Decimal | float | int):
         return wording.scalar(Money(str(value), look.currency))
     if look.is_choice and isinstance(value, str):
         return choice_label(value)
+    if isinstance(value, dict) and value and all(map(names_itself, value.values())):
+        value = list(value.values())
     if isinstance(value, COLLECTIONS):
         items = [show(item, wording, look) for item in value]
         if any(", " in item for item in items):
             return "; ".join(items)
         return wording.listing(items) if items else wording.scalar(None)
     named = members(value, look)
-    if named is None or type(value).__str__ not in (BaseModel.__str__, object.__str__):
+    if named is None or names_itself(value):
         return wording.scalar(value)
     # In a model, text speaks for itself ("12 High St, Leeds"); a number needs its name.
     bare_text = not isinstance(value, dict)

@@ -32,6 +32,7 @@ class Settings(TypedDict, total=False):
     name: str
     examples: Sequence[str]
     confirm: Confirm | Callable[..., Confirm]
+    requires: Function
     subject: Sentence
     card: Sentence
     receipt: Sentence
@@ -55,6 +56,7 @@ class Hooks:
     effect: Effect | None = None
     reconcile: Hook | None = None
     confirm: Hook | None = None
+    requires: Hook | None = None
     loads: dict[str, Hook] = field(default_factory=dict)
     options: dict[str, Hook] = field(default_factory=dict)
     sentences: dict[str, str | Hook] = field(default_factory=dict)
@@ -92,6 +94,8 @@ class Operation:
         self.hooks = Hooks(effect=Effect(self.call, timeout) if self.is_tool and changes else None)
         if callable(self.confirm):
             self.hooks.confirm = self._bind(self.confirm, f"confirm= of {self.name}", pure=True)
+        if requires := settings.get("requires"):
+            self.hooks.requires = self._bind(requires, f"requires= of {self.name}", pure=True, loaded=False)
         for role in ("subject", "card", "receipt", "nothing_changed"):
             self._add_sentence(role, settings.get(role))  # type: ignore[arg-type]
         self._add_sentence("reads", reads)

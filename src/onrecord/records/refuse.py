@@ -3,14 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
-from onrecord.text.names import capitalize, end_sentence, humanize
+from onrecord.facts.wording import Wording
+from onrecord.records.fields import filled
+from onrecord.text.names import capitalize, humanize
 
 
 class Refuse(Exception):
     """Ends the act with a `code` for programs and a sentence for the customer. Nothing is committed.
 
-    With `argument`, only that value is dropped and asked for again. With `instead`, the customer
-    is offered the same act with those values.
+    With `argument`, only that value is dropped and asked for again. With `instead`, the customer is
+    offered the same act with those values. Further keywords fill the sentence, formatted for the customer:
+    `Refuse("too_much", "At most {left} is left.", left=left)`.
     """
 
     def __init__(
@@ -20,9 +23,14 @@ class Refuse(Exception):
         *,
         argument: str | None = None,
         instead: Mapping[str, Any] | None = None,
+        **values: object,
     ) -> None:
         super().__init__(code, explanation)
-        self.code = str(code)
-        self.explanation = end_sentence(str(explanation) or capitalize(humanize(self.code)))
-        self.argument = argument
-        self.instead = instead
+        self.code, self.argument, self.instead = str(code), argument, instead
+        self._template, self._values = str(explanation) or f"{capitalize(humanize(self.code))}.", values
+        if unused := [name for name in values if f"{{{name}}}" not in self._template]:
+            raise TypeError(f"Refuse got {unused[0]}=, but its sentence has no {{{unused[0]}}}.")
+        self.explanation = self.worded(Wording())
+
+    def worded(self, wording: Wording) -> str:
+        return filled(self._template, self._values, wording)

@@ -96,6 +96,11 @@ class Registry:
             else:
                 arguments[name] = Argument.of(name, _field(parameter), operation.name)
         _check_implied(operation, targets)
+        requires = operation.hooks.requires
+        if requires and (early := requires.required & arguments.keys()):
+            raise DefinitionError(
+                f"requires= of {operation.name} runs before {min(early)!r} is known. Check that in {operation.name} itself."
+            )
         return Signature(operation, tuple(targets), arguments)
 
     def _workflow_of(self, operation: Operation, parameter: inspect.Parameter) -> Workflow[Any] | None:

@@ -1,6 +1,6 @@
 """The reply: what each fact owes the user, in the order of the facts, and then one question."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import assert_never
 
@@ -8,10 +8,9 @@ from onrecord import facts
 from onrecord.facts import Turn
 from onrecord.facts.wording import Wording
 from onrecord.text.names import capitalize, end_sentence
-from onrecord.turn.ask import Answer, Asked
-from onrecord.turn.state import Note
+from onrecord.turn.ask import Answer
+from onrecord.turn.state import Confirming, Note
 
-MAX_CHANGES_SAID = 6
 MAX_QUOTED = 200
 _PARTINGS = ("remark.goodbye", "remark.enough")
 
@@ -21,9 +20,10 @@ def word(answer: Answer, wording: Wording) -> Turn:
     sentences = [*opening, *_body(answer, wording), *_ask(answer, wording)]
     return Turn(
         id=answer.turn_id,
-        text=" ".join(filter(None, sentences)),
+        text=" ".join(end_sentence(each) for each in sentences if each),
         facts=tuple(note.fact for note in answer.notes),
         cards=tuple(answer.cards),
+        asked=tuple(answer.asked),
         receipts=tuple(answer.receipts),
         model_calls=answer.model_calls,
         status=answer.status,
@@ -34,12 +34,7 @@ def _body(answer: Answer, wording: Wording) -> Iterator[str]:
     """Neighbours of one kind share a sentence where a list reads better than repetition."""
     for kind, run in groupby(answer.notes, lambda note: note.fact.kind):
         notes = [note for note in run if note is not answer.value]
-        if kind == "proposed_change":
-            # Those without words belong to a card, and are said with its question.
-            if changes := [note.words for note in notes if note.words]:
-                yield from _changes(changes, wording)
-                yield changes[0]["disclosures"]
-        elif kind == "operation_available":
+        if kind == "operation_available":
             if actions := [note.words["action"] for note in notes if note.words["how"] != "said"]:
                 yield wording.say(notes[-1].words["how"], actions=wording.listing(actions, either=True))
         elif kind == "record":
@@ -66,7 +61,7 @@ def _sentence(note: Note, wording: Wording) -> str:
             return say("declined", action=action) if action else say("declined.choice")
         case facts.ValueNeeded():
             needed = say("needed", action=action, labels=wording.listing(fact.arguments)) if action else ""
-            return " ".join(filter(None, [fact.reason, needed]))
+            return " ".join(filter(None, [end_sentence(fact.reason or ""), needed]))
         case facts.ActHeld():
             key = "held" if fact.cause in ("case_busy", "identity") else f"held.{fact.cause}"
             return say(key, action=action, because=_quoted(fact.because))
@@ -87,7 +82,9 @@ def _sentence(note: Note, wording: Wording) -> str:
             return fact.text
         case facts.ActAwaitingConfirmation() | facts.InteractionAvailable() | facts.ObligationOpen():
             return ""  # The ask says these.
-        case facts.ProposedChange() | facts.OperationAvailable() | facts.Record():
+        case facts.ProposedChange():
+            return words.get("text", "")
+        case facts.OperationAvailable() | facts.Record():
             raise AssertionError(f"{fact.kind} is worded together with its neighbours")
         case _:
             assert_never(fact)
@@ -108,33 +105,6 @@ def _records(notes: Sequence[Note], wording: Wording) -> Iterator[str]:
         yield wording.say("record.list", subjects=wording.listing(listed))
     if any(note.words.get("listed") == "more" for note in notes):
         yield wording.say("record.list.more")
-
-
-def _changes(changes: Sequence[Mapping[str, str]], wording: Wording, question: str = "") -> Iterator[str]:
-    none = wording.say("value.none")
-    for subject, group in groupby(changes, lambda change: change.get("subject")):
-        if subject is None:
-            # A new record: the question already gives most of its values.
-            fresh = (each for each in group if each["after"] != none and each["after"] not in question)
-            parts = [wording.say("change.new.field", **each) for each in fresh]
-        else:
-            parts = [wording.say(_change_key(each, none), **each) for each in group]
-        if len(parts) > MAX_CHANGES_SAID + 1:
-            parts[MAX_CHANGES_SAID:] = [wording.say("change.more", count=len(parts) - MAX_CHANGES_SAID)]
-        if parts:
-            yield wording.say(
-                "change.on" if subject else "change.new", subject=subject, changes=wording.listing(parts)
-            )
-
-
-def _change_key(change: Mapping[str, str], none: str) -> str:
-    if "before" not in change:
-        return "change.added"
-    if "after" not in change:
-        return "change.removed"
-    if change["after"] == none:
-        return "change.cleared"
-    return "change.set" if change["before"] == none else "change.from_to"
 
 
 def _ask(answer: Answer, wording: Wording) -> Iterator[str]:
@@ -158,10 +128,8 @@ def _ask(answer: Answer, wording: Wording) -> Iterator[str]:
         )
 
 
-def _confirm(asked: Sequence[Asked], wording: Wording) -> Iterator[str]:
-    for each in asked:
-        yield from _changes(each.changes, wording, each.card.question)
-        yield from each.card.disclosures
+def _confirm(asked: Sequence[Confirming], wording: Wording) -> Iterator[str]:
+    yield from (each.card.details for each in asked)
     if len(asked) == 1:
         yield asked[0].card.question
     else:

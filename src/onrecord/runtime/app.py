@@ -113,10 +113,13 @@ class App:
         actor = None if actor is None else checked_id(actor, "actor")
         return Conversation(self, checked_id(id, "A conversation's id"), user, actor, wording)
 
-    async def put(self, workflow: Workflow[R], id: str, record: R, *, owner: str | None = None) -> int:
+    async def put(
+        self, workflow: Workflow[R], id: str, record: R, *, owner: str | None = None, replace: bool = True
+    ) -> int:
         """Insert or replace a record, and return its new revision. Open cards about it become stale.
 
-        `owner` is needed for a new record, and stays as it is when left out.
+        `owner` is needed for a new record, and stays as it is when left out. With `replace=False`,
+        a record that exists is left alone.
         """
         self._require(workflow)
         if not isinstance(record, workflow.record):
@@ -138,7 +141,9 @@ class App:
         store = self.engine.store
         try:
             return await store.run(
-                store.put, Case(workflow, checked_id(id, "A record's id"), owner, 0, data, parsed)
+                store.put,
+                Case(workflow, checked_id(id, "A record's id"), owner, 0, data, parsed),
+                overwrite=replace,
             )
         except Conflict:
             raise InvalidInput(

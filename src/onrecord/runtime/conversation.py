@@ -157,7 +157,7 @@ class Conversation:
             return None
         store = self._engine.store
         stored = await store.run(store.turn, self.id, turn_id)
-        asked = [card for card in stored.turn.cards if card.id in stored.asked] if stored else []
+        asked = [card for card in stored.turn.cards if card.id in stored.turn.asked] if stored else []
         return asked if asked or turn_id != snapshot.state.last_turn_id else None
 
     def _occasion(self) -> Occasion:

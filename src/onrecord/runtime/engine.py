@@ -125,7 +125,7 @@ class Engine:
         if answer:
             turn = word(answer, desk.wording)
             ended = (
-                StoredTurn(desk.progress.fingerprint, desk.state.asked, turn),
+                StoredTurn(desk.progress.fingerprint, turn),
                 desk.progress.input,
                 desk.now,
             )

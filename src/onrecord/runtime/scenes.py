@@ -17,12 +17,12 @@ from onrecord.turn.intake import description_in
 from onrecord.turn.state import Asking, Request
 
 CASES_PER_WORKFLOW = 20
-MAX_NAMES = 40
+MAX_NAMES = 80
 _TOKEN = re.compile(r"[^\W_]+(?:[-_/.][^\W_]+)*")
 
 
-def scene(desk: Desk, text: str | None, looked_at: Sequence[Card] | None) -> Scene:
-    """Without `text`, only the cases under discussion are loaded. `looked_at` overrides the last reply's cards."""
+def scene(desk: Desk, text: str, looked_at: Sequence[Card] | None) -> Scene:
+    """`looked_at` stands in for the last reply's cards when the user was answering another reply."""
     state, signatures = desk.state, desk.registry.signatures
     waiting = {each.id: _waiting(desk, each) for each in state.waiting if each.operation in signatures}
     by_card = {each.card.id: each for each in waiting.values() if each.card}
@@ -37,9 +37,7 @@ def scene(desk: Desk, text: str | None, looked_at: Sequence[Card] | None) -> Sce
     return Scene(
         registry=desk.registry,
         setting=Setting(desk.now.astimezone(desk.wording.zone), desk.wording.locale),
-        cases=unique(
-            [*focus, *(each.case for each in waiting.values()), *(_in_reach(desk, text) if text else ())]
-        ),
+        cases=unique([*focus, *(each.case for each in waiting.values()), *_in_reach(desk, text)]),
         focus=focus,
         waiting=list(waiting.values()),
         asked=asked,
@@ -75,19 +73,24 @@ def _open(desk: Desk, waiting: dict[str, Waiting]) -> OpenValue | OpenTarget | O
 
 
 def _in_reach(desk: Desk, text: str) -> list[Case]:
-    """The cases that the message may name by id, and the first few of each workflow."""
-    tokens = _TOKEN.findall(text)
-    names = [
-        name
-        for before, token in zip(["", *tokens], tokens, strict=False)
-        if not token.isalpha()
-        for name in (token, f"{before} {token}")
-    ]
+    """The first few cases of each workflow and, where there are more, those that the message may name."""
     found: list[Case] = []
     for workflow in desk.registry.workflows.values():
         listed = desk.cases(workflow, "any", CASES_PER_WORKFLOW)
-        if len(listed) == CASES_PER_WORKFLOW and names:
-            keys = tuple(dict.fromkeys(name_key(name, workflow.name) for name in names))[:MAX_NAMES]
+        if len(listed) == CASES_PER_WORKFLOW:
+            keys = tuple(dict.fromkeys(name_key(name, workflow.name) for name in _names(text)))[:MAX_NAMES]
             found += desk.cases(workflow, "named", CASES_PER_WORKFLOW, keys)
         found += listed
     return found
+
+
+def _names(text: str) -> list[str]:
+    """Each run of up to three words, singular too. Those with digits come first, as they are likely ids."""
+    tokens = _TOKEN.findall(text)
+    runs = [
+        " ".join(tokens[start : start + size])
+        for size in (1, 2, 3)
+        for start in range(len(tokens) - size + 1)
+    ]
+    runs.sort(key=lambda run: run.rpartition(" ")[2].isalpha())
+    return [name for run in runs for name in (run, run.removesuffix("s"))]

@@ -1,6 +1,5 @@
 """What the store hands out and takes in. Importing this does not load SQLAlchemy."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from onrecord.facts import Turn
@@ -13,10 +12,7 @@ class Conflict(Exception):
 
 @dataclass(slots=True)
 class StoredTurn:
-    """`asked` holds the ids of the cards whose question the reply put."""
-
     fingerprint: str
-    asked: Sequence[str]
     turn: Turn
 
 

@@ -39,7 +39,7 @@ class Statements:
         def at_most(statement: Any) -> str:
             return sql(statement.limit(bindparam("limit")).offset(literal_column("0")))
 
-        turn = (turns.c.fingerprint, turns.c.asked, turns.c.body)
+        turn = (turns.c.fingerprint, turns.c.body)
         resent = (turns.c.conversation_id == conversations.c.id) & (turns.c.id == bindparam("turn_id"))
         self.conversation = sql(
             select(conversations.c.opened_by, conversations.c.revision, conversations.c.state, *turn)

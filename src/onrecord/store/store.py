@@ -84,7 +84,7 @@ class Store:
         """The key of each unsettled effect, and its conversation."""
         return dict(self._execute(self._sql.reservations).fetchall())
 
-    def put(self, case: Case) -> int:
+    def put(self, case: Case, *, overwrite: bool) -> int:
         """Insert or replace at the next revision. The old record is not parsed, since it may no longer fit."""
         name = case.workflow.name
         with self._database.transaction():
@@ -95,6 +95,8 @@ class Store:
                 None,
                 None,
             )
+            if revision and not overwrite:
+                return int(revision)
             if held_by:
                 raise CaseBusy(
                     f"The {name} {case.id!r} is reserved for the effect {held_by!r}. Settle that first."
@@ -171,8 +173,8 @@ class Store:
 
 
 def _stored_turn(row: Sequence[Any]) -> StoredTurn | None:
-    fingerprint, asked, body = row
-    return StoredTurn(fingerprint, asked.split(), Turn.model_validate_json(body)) if body else None
+    fingerprint, body = row
+    return StoredTurn(fingerprint, Turn.model_validate_json(body)) if body else None
 
 
 def _turn_row(stored: StoredTurn, given: str, at: datetime) -> dict[str, Any]:
@@ -181,7 +183,6 @@ def _turn_row(stored: StoredTurn, given: str, at: datetime) -> dict[str, Any]:
         "at": at.isoformat(),
         "fingerprint": stored.fingerprint,
         "input": given,
-        "asked": " ".join(stored.asked),
         "body": stored.turn.model_dump_json(),
     }
 

@@ -30,7 +30,6 @@ turns = Table(
     Column("at", Text, nullable=False),
     Column("fingerprint", Text, nullable=False),
     Column("input", Text, nullable=False),
-    Column("asked", Text, nullable=False),
     Column("body", Text, nullable=False),
 )
 

@@ -12,7 +12,6 @@ from onrecord.text.names import capitalize, end_sentence
 from onrecord.turn import arguments, cards, deeds, drafts, intake, queue, targets
 from onrecord.turn.attempt import Attempt, Missing, Stopped
 from onrecord.turn.desk import Desk, key_of
-from onrecord.turn.moves import Correction
 from onrecord.turn.reads import Unread
 from onrecord.turn.state import ClosedCard, Confirming, Pointer, Queued, Request
 
@@ -26,13 +25,12 @@ def attempt_for(desk: Desk, request: Request) -> Attempt:
         dict(request.arguments),
         request.rejected,
         request.wants_card,
+        request.countered,
     )
     return Attempt(desk, own, desk.registry.signatures[request.operation])
 
 
-def decide(
-    desk: Desk, request: Request, confirmed: Confirming | None = None, *, countered: bool = False
-) -> None:
+def decide(desk: Desk, request: Request, confirmed: Confirming | None = None) -> None:
     """With `confirmed`, the user has said yes to that card, and the act runs if it still means the same."""
     if request.operation not in desk.registry.signatures:
         desk.drop(request.id)
@@ -54,7 +52,7 @@ def decide(
             desk.close(
                 ClosedCard(confirmed.card.id, "failed", request.id, key_of(attempt.ref), cards.CONFIRM)
             )
-        answer_refusal(attempt, as_refusal(attempt, error), countered=countered)
+        answer_refusal(attempt, as_refusal(attempt, error))
 
 
 def as_refusal(attempt: Attempt, error: Exception) -> Refuse:
@@ -70,25 +68,21 @@ def as_refusal(attempt: Attempt, error: Exception) -> Refuse:
     return error
 
 
-def answer_refusal(attempt: Attempt, refusal: Refuse, *, countered: bool = False) -> None:
+def answer_refusal(attempt: Attempt, refusal: Refuse) -> None:
     """Ask again for a refused value, or end the act and make its counter-offer."""
     desk, request = attempt.desk, attempt.request
-    action = attempt.action(with_values=bool(refusal.instead) or _is_complete(attempt))
-    if refusal.argument and refusal.argument in attempt.signature.arguments and not refusal.instead:
-        try:
-            missing = arguments.ask_again(attempt, refusal.argument, refusal.explanation)
-        except Refuse as worse:
-            refusal = worse
-        else:
-            cards.ask_for(desk, request, missing, attempt.ref, attempt.action(with_values=False))
-            return
-    desk.drop(request.id)
-    desk.refuse(refusal, attempt.ref, action=action if attempt.case or attempt.values else "")
+    action = attempt.action(with_values=_is_complete(attempt)) if attempt.case or attempt.values else ""
     # An offer that is itself refused gets no further one, or two rules could bargain for ever.
-    if refusal.instead and not countered:
-        offer = intake.storable(Correction(refusal.instead))
-        assert isinstance(offer, Correction)
-        decide(desk, amended(attempt, dict(offer.arguments), wants_card=True), countered=True)
+    if refusal.instead and not request.countered:
+        desk.drop(request.id)
+        desk.refuse(refusal, attempt.ref)
+        offer = amended(attempt, intake.plain_values(refusal.instead), wants_card=True)
+        decide(desk, replace(offer, countered=True))
+    elif missing := arguments.ask_again(attempt, refusal):
+        cards.ask_for(desk, request, missing, attempt.ref, attempt.action(with_values=False))
+    else:
+        desk.drop(request.id)
+        desk.refuse(refusal, attempt.ref, action=action)
 
 
 def amended(
@@ -109,6 +103,7 @@ def amended(
         targets=request.targets | pointers,
         arguments=intake.merged(request.arguments, given, add=add),
         wants_card=request.wants_card or wants_card,
+        countered=False,
     )
 
 
@@ -119,6 +114,13 @@ def find_targets(attempt: Attempt) -> None:
         for target in attempt.signature.targets:
             if target.name in attempt.cases and not target.implied:
                 attempt.desk.engage(attempt.cases[target.name].key)
+
+
+def check_requirement(attempt: Attempt) -> None:
+    """A refusal that does not depend on the values comes before they are asked for."""
+    requires = attempt.signature.operation.hooks.requires
+    if requires and requires(attempt.given()) is False:
+        raise attempt.desk.refusal("not_possible")
 
 
 def _pass_checks(attempt: Attempt, confirmed: Confirming | None) -> None:
@@ -139,6 +141,7 @@ def _pass_checks(attempt: Attempt, confirmed: Confirming | None) -> None:
     if not confirmed:
         queue.check_limits(attempt)
     queue.check_free(attempt)
+    check_requirement(attempt)
     if operation.creates and workflow and workflow.singleton:
         queue.check_singleton(attempt)
     arguments.complete(attempt)
@@ -211,8 +214,10 @@ def _stop(attempt: Attempt, stopped: Stopped, confirmed: Confirming | None) -> N
         desk.park(
             replace(request, wait=Queued(stopped.behind), wants_card=request.wants_card or bool(confirmed))
         )
-    elif not (confirmed and getattr(stopped.fact, "cause", None) == "case_busy"):
-        # A card on a busy case stays open: it can be answered again once the case is free.
+        return
+    # A card on a busy case can be answered again later, and unclear words do not undo what was already said.
+    cause = getattr(stopped.fact, "cause", None)
+    if cause != "not_understood" and not (confirmed and cause == "case_busy"):
         desk.drop(request.id)
 
 

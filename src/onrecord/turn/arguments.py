@@ -1,12 +1,14 @@
 """An act's values: those that fit are kept, and the rest are asked for, one question at a time."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from onrecord.records.arguments import NUMBERS, Argument, Choice, Rejected
 from onrecord.records.fields import currencies_in
+from onrecord.records.refuse import Refuse
 from onrecord.text.money import Money
-from onrecord.text.names import capitalize
+from onrecord.text.names import capitalize, end_sentence
 from onrecord.turn import options
 from onrecord.turn.attempt import MAX_OPTIONS, Attempt, Missing
 from onrecord.turn.intake import DESCRIBED, OPEN_ITEM, UNREADABLE, description_in
@@ -42,12 +44,20 @@ def complete(attempt: Attempt) -> None:
         raise _ask(attempt, [gaps[name] for name in signature.arguments if name in gaps])
 
 
-def ask_again(attempt: Attempt, name: str, reason: str) -> Missing:
-    """Drop a value that the app refused, and ask for it."""
-    argument = attempt.signature.arguments[name]
-    attempt.request.arguments.pop(name, None)
-    attempt.values.pop(name, None)
-    return _ask(attempt, [Gap(argument, reason)])
+def ask_again(attempt: Attempt, refusal: Refuse) -> Missing | None:
+    """Drop the value that the app refused and ask for another, if it named one and there can be another."""
+    argument = attempt.signature.arguments.get(refusal.argument or "")
+    if argument is None:
+        return None
+    refused = attempt.request.arguments.pop(argument.name, None)
+    attempt.values.pop(argument.name, None)
+    gap = Gap(argument, refusal.worded(attempt.desk.wording))
+    if argument.name in attempt.signature.operation.hooks.options and options.is_ready(attempt, argument):
+        with suppress(Refuse):
+            gap.choices = [choice for choice in _live_choices(attempt, argument) if choice.value != refused]
+        if not gap.choices:
+            return None
+    return _ask(attempt, [gap])
 
 
 def _fill(attempt: Attempt, argument: Argument) -> Gap | None:
@@ -60,7 +70,12 @@ def _fill(attempt: Attempt, argument: Argument) -> Gap | None:
     if has_options and not options.is_ready(attempt, argument):
         return Gap(argument, askable=False)
     if given is _ABSENT:
-        return Gap(argument)
+        choices = _live_choices(attempt, argument) if has_options else []
+        if len(choices) != 1:
+            return Gap(argument)
+        # There is nothing to choose, and the card shows what was taken.
+        given, request.wants_card = [choices[0].value] if argument.many else choices[0].value, True
+        request.arguments[name] = given
     try:
         if given == UNREADABLE:
             raise argument.invalid(attempt.desk.wording)
@@ -104,6 +119,8 @@ def _undecided(attempt: Attempt, argument: Argument, choices: list[Choice]) -> G
     if description_in(given) is not None and len(choices) == len(_live_choices(attempt, argument)):
         # The words were about something else.
         del arguments[name]
+        if "otherwise" in given:
+            arguments[name] = given["otherwise"]
         return _fill(attempt, argument)
     if isinstance(given, str):
         arguments[name] = {DESCRIBED: given}
@@ -160,7 +177,8 @@ def _ask(attempt: Attempt, gaps: list[Gap]) -> Missing:
     ordered = [first, *(gap for gap in gaps if gap is not first)]
     needs = tuple(path for gap in ordered for path in _paths(gap))
     labels = [label for gap in gaps for label in _labels(gap)]
-    reason = " ".join(gap.reason for gap in gaps if gap.reason) or None
+    reasons = [gap.reason for gap in gaps if gap.reason]
+    reason = " ".join([*map(end_sentence, reasons[:-1]), *reasons[-1:]]) or None
     name, _, part = needs[0].partition(".")
     asked = next((each for each in first.argument.parts if each.name == part), first.argument)
     choices = list(asked.choices)

@@ -14,6 +14,8 @@ from onrecord.facts.kinds import Relevance
 from onrecord.facts.turn import Status
 from onrecord.records.case import Case
 from onrecord.records.fields import Look, public_json, show
+from onrecord.records.refuse import Refuse
+from onrecord.records.registry import Signature
 from onrecord.text.names import name_key
 from onrecord.turn import cards, questions, queue
 from onrecord.turn.desk import Desk, key_of, unique
@@ -21,15 +23,6 @@ from onrecord.turn.state import Asking, Confirming, Note, OpenAsk, Request
 
 MAX_BACKGROUND = 5
 MAX_OFFERS = 3
-
-
-@dataclass(slots=True)
-class Asked:
-    """A confirmation that the reply puts to the user, with each change in words."""
-
-    card: Card
-    action: str
-    changes: list[dict[str, str]]
 
 
 @dataclass(slots=True)
@@ -44,7 +37,8 @@ class Answer:
     remarks: list[str]
     lead_in: str | None = None
     cards: list[Card] = field(default_factory=list)
-    confirmations: list[Asked] = field(default_factory=list)
+    asked: list[str] = field(default_factory=list)
+    confirmations: list[Confirming] = field(default_factory=list)
     value: Note | None = None
     question: str | None = None
 
@@ -52,7 +46,8 @@ class Answer:
 def conclude(desk: Desk) -> Answer:
     state, progress = desk.state, desk.progress
     state.focus = progress.engaged or state.focus
-    state.open, state.asked = None, []
+    state.open = None
+    _drop_passed_look_ups(desk)
     answer = Answer(
         progress.turn_id,
         progress.results,
@@ -66,12 +61,10 @@ def conclude(desk: Desk) -> Answer:
     if asked and isinstance(wait := asked[0].wait, Asking):
         _ask_value(desk, answer, asked[0], wait)
     elif asked:
-        answer.confirmations = [
-            _asked(desk, each.wait) for each in asked if isinstance(each.wait, Confirming)
-        ]
+        answer.confirmations = [each.wait for each in asked if isinstance(each.wait, Confirming)]
     if asked:
         answer.lead_in = progress.lead_in
-    state.asked = [each.card.id for each in asked if each.card]
+    answer.asked = state.asked = [each.card.id for each in asked if each.card]
     answer.cards = [each.card for each in shown if each.card]
     for card in answer.cards:
         desk.note(InteractionAvailable(interaction_id=card.id, interaction_kind=card.kind))
@@ -80,6 +73,22 @@ def conclude(desk: Desk) -> Answer:
     state.last_turn_id, state.answered = progress.turn_id, progress.answered
     state.echo = (name_key(progress.words), desk.now) if progress.said_yes and answer.confirmations else None
     return answer
+
+
+def _drop_passed_look_ups(desk: Desk) -> None:
+    """Once the user has gone on to change something, a half-asked look-up is not worth coming back to."""
+    signatures = desk.registry.signatures
+    changing = (
+        each
+        for each in desk.state.waiting
+        if each.id in desk.progress.touched
+        and signatures[each.operation].operation.changes
+        and isinstance(each.wait, Confirming)
+    )
+    if desk.progress.receipts or any(changing):
+        for request in desk.earlier():
+            if not signatures[request.operation].operation.changes and isinstance(request.wait, Asking):
+                desk.drop(request.id)
 
 
 def _with_cards(desk: Desk) -> list[Request]:
@@ -91,7 +100,17 @@ def _with_cards(desk: Desk) -> list[Request]:
         return [*new, *alone]
     new = [each for each in holders if each.id in progress.touched]
     old = [each for each in holders if each.id not in progress.touched]
-    engaged = [each for each in old if set(queue.case_keys(desk, each)) & set(desk.state.focus)]
+    engaged = [
+        each
+        for each in old
+        if set(queue.case_keys(desk, each)) & set(desk.state.focus)
+        or (
+            each.card
+            and each.card.id in desk.state.asked
+            and _has_no_case(each)
+            and isinstance(each.wait, Confirming)
+        )
+    ]
     if new or engaged:
         return [*new, *engaged]
     # With nothing else to show, pick up a card that was drawn with the one just answered, or that has no case.
@@ -128,16 +147,14 @@ def _to_ask(desk: Desk, shown: list[Request]) -> list[Request]:
 
 def _ask_value(desk: Desk, answer: Answer, request: Request, wait: Asking) -> None:
     assert isinstance(wait.note.fact, ValueNeeded)
-    if request.id not in desk.progress.touched:
+    # A correction that was held touches its act and leaves the old question standing.
+    is_noted = any(note.fact == wait.note.fact for note in desk.progress.results)
+    if request.id not in desk.progress.touched or not is_noted:
         desk.progress.results.append(Note(wait.note.fact, wait.note.words | {"under_way": ""}))
     answer.value = next(note for note in reversed(desk.progress.results) if note.fact == wait.note.fact)
     desk.state.open = OpenAsk(request_id=request.id)
     if case := key_of(wait.note.fact.case_ref):
         desk.state.focus = desk.state.focus if case in desk.state.focus else [case]
-
-
-def _asked(desk: Desk, wait: Confirming) -> Asked:
-    return Asked(wait.card, wait.action, [cards.words_of(desk, change) for change in wait.card.changes])
 
 
 def _note_obligations(desk: Desk, answer: Answer, *, is_ask: bool) -> None:
@@ -189,7 +206,8 @@ def _note_offers(desk: Desk, *, is_ask: bool) -> None:
         fact.kind == "not_understood" or getattr(fact, "code", "") in ("no_answer", "unknown_operation")
         for fact in facts
     )
-    if desk.state.offered and not lost:
+    went_well = all(fact.kind not in ("act_refused", "act_held", "workflow_unavailable") for fact in facts)
+    if not lost and (desk.state.offered or not went_well):
         return
     desk.state.offered = True
     done = {receipt.status_code for receipt in progress.receipts}
@@ -198,9 +216,33 @@ def _note_offers(desk: Desk, *, is_ask: bool) -> None:
     rest.sort(key=lambda each: each.workflow is None or each.workflow.name not in discussed)
     offered = 0
     for signature in rest:
-        if offered < (2 * MAX_OFFERS if lost else MAX_OFFERS) and questions.offerable(desk, signature):
+        if (
+            offered < (2 * MAX_OFFERS if lost else MAX_OFFERS)
+            and questions.offerable(desk, signature)
+            and _fits_focus(desk, signature)
+        ):
             questions.offer(desk, signature, "offers" if lost else "offers.also")
             offered += 1
+
+
+def _fits_focus(desk: Desk, signature: Signature) -> bool:
+    """False if this turn was about one case, and that case does not meet the operation's requirement."""
+    requires, engaged = signature.operation.hooks.requires, desk.progress.engaged
+    if (
+        not requires
+        or len(engaged) != 1
+        or not signature.targets
+        or signature.targets[0].workflow.name != engaged[0][0]
+    ):
+        return True
+    case, first = desk.case(engaged[0]), signature.targets[0].name
+    if case is None or not requires.required <= {first, "ctx"}:
+        return True
+    try:
+        requires({first: case.copy(), "ctx": desk.context()})
+    except Refuse:
+        return False
+    return True
 
 
 def _is_parting(desk: Desk) -> bool:

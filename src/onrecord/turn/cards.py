@@ -14,6 +14,7 @@ from onrecord.facts import (
 )
 from onrecord.records import phrasing
 from onrecord.text.names import capitalize
+from onrecord.turn import drafts
 from onrecord.turn.attempt import Attempt, Missing
 from onrecord.turn.desk import Desk
 from onrecord.turn.drafts import Proposal
@@ -71,18 +72,6 @@ def proposed(change: Change) -> ProposedChange:
     )
 
 
-def words_of(desk: Desk, change: Change) -> dict[str, str]:
-    """A case that does not exist yet has no subject, and an absent value no text."""
-    case = desk.case((change.case_ref.workflow, change.case_ref.case_id))
-    words = {
-        "subject": case.label if case else None,
-        "label": change.label,
-        "before": change.before_text,
-        "after": change.after_text,
-    }
-    return {name: text for name, text in words.items() if text is not None}
-
-
 def has_expired(desk: Desk, card: Card) -> bool:
     return desk.now > card.expires_at
 
@@ -99,14 +88,20 @@ def is_current(desk: Desk, wait: Confirming) -> bool:
 def _confirmation(attempt: Attempt, proposal: Proposal, click_only: bool) -> Confirming:
     desk, operation = attempt.desk, attempt.signature.operation
     action = attempt.action()
-    # A docstring speaks for the user ("Join the club"), so it cannot follow "Shall I".
-    is_ours = attempt.case is not None or (operation.is_tool and phrasing.past_tense(action))
     created = {operation.new_record_name: proposal.created.record} if proposal.created else None
+    # An app that words its own question has said what matters; the card still carries every change.
+    question, details = attempt.sentence("card", created), " ".join(proposal.context.disclosures)
+    if question is None:
+        # A docstring speaks for the user ("Join the club"), so it cannot follow "Shall I".
+        is_ours = attempt.case is not None or (operation.is_tool and phrasing.past_tense(action))
+        key = "card.question" if is_ours else "card.question.wish"
+        question = desk.say(f"{key}.instead" if attempt.request.countered else key, action=action)
+        details = drafts.details(attempt, proposal, question)
     card = Card(
         id=desk.new_id("card"),
         kind="confirm_command",
-        question=attempt.sentence("card", created)
-        or desk.say("card.question" if is_ours else "card.question.wish", action=action),
+        question=question,
+        details=details,
         options=(
             Option(id=CONFIRM, label=desk.say("card.confirm")),
             Option(id=DECLINE, label=desk.say("card.decline")),

@@ -145,6 +145,8 @@ def _fail(desk: Desk, reservation: Reservation, outcome: Failed) -> None:
         deeds.report_failure(desk, deed, desk.refusal("effect_failed"))
     elif refusal.argument or refusal.instead:
         attempt = _rebuild(desk, deed)
+        # The user confirmed this one, so it may get an offer even if it was one.
+        attempt.request.countered = False
         acts.answer_refusal(attempt, acts.as_refusal(attempt, refusal))
     else:
         deeds.report_failure(desk, deed, refusal)

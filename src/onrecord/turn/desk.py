@@ -56,7 +56,15 @@ class Desk:
         now, seed = (request.at, request.id) if request else (self.now, self.progress.seed)
         state = MappingProxyType(self.state.values)
         return Context(
-            self.state.user, self.occasion.actor, now, self.occasion.deps, state, self.wording, seed, settable
+            self.state.user,
+            self.occasion.actor,
+            now,
+            self.occasion.deps,
+            state,
+            self.wording,
+            seed,
+            self.occasion.conversation_id,
+            settable,
         )
 
     # Cases
@@ -136,7 +144,9 @@ class Desk:
         return Refuse(code, self.say(f"refused.{code}.{variant}" if variant else f"refused.{code}", **parts))
 
     def refuse(self, refusal: Refuse, ref: CaseRef | None = None, **words: str) -> None:
-        self.note(ActRefused(case_ref=ref, code=refusal.code, explanation=refusal.explanation), **words)
+        self.note(
+            ActRefused(case_ref=ref, code=refusal.code, explanation=refusal.worded(self.wording)), **words
+        )
 
     def fault(self, where: str, error: Exception) -> Refuse:
         """A bug in the app is logged by the runtime. Its text never reaches the customer."""

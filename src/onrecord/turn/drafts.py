@@ -12,6 +12,7 @@ from onrecord.records import diff
 from onrecord.records.case import Case
 from onrecord.records.context import Context, readable_id
 from onrecord.turn.attempt import Attempt, Stopped
+from onrecord.turn.changes import in_words
 
 
 @dataclass(slots=True)
@@ -55,9 +56,7 @@ def propose(attempt: Attempt, *, seen_before: bool = False) -> Proposal:
         after = _edited(before, data) if before else _created(attempt, data)
         if not before or after.record != before.record:
             drafts[name] = after
-            changes += diff.changes(
-                after.ref, before.record if before else None, after.record, attempt.desk.wording
-            )
+            changes += diff.changes(before, after, attempt.desk.wording)
     if not drafts and not operation.is_tool:
         assert attempt.case
         why = attempt.sentence("nothing_changed") or attempt.desk.say("unchanged", subject=attempt.case.label)
@@ -68,6 +67,15 @@ def propose(attempt: Attempt, *, seen_before: bool = False) -> Proposal:
     digest = blake2b(to_json(covered, fallback=repr), digest_size=12).hexdigest()
     created = drafts[operation.new_record_name] if operation.creates else None
     return Proposal(drafts, changes, context, digest, created)
+
+
+def details(attempt: Attempt, proposal: Proposal, question: str = "") -> str:
+    """The changes in sentences, where a model that names itself changes as a whole, and the disclosures."""
+    wording, changes = attempt.desk.wording, proposal.changes
+    if any("." in change.field for change in changes):
+        pairs = ((attempt.cases.get(name), draft) for name, draft in proposal.drafts.items())
+        changes = [change for pair in pairs for change in diff.changes(*pair, wording, wholes=True)]
+    return " ".join([*in_words(changes, wording, question), *proposal.context.disclosures])
 
 
 def _run(attempt: Attempt) -> tuple[dict[str, str], Context]:

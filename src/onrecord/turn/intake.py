@@ -27,9 +27,9 @@ def storable(move: Move) -> Move:
     """The move with plain JSON for its values. One that has no JSON form becomes a value that no type takes."""
     match move:
         case Act():
-            return Act(move.operation, move.target, _plain_values(move.arguments))
+            return Act(move.operation, move.target, plain_values(move.arguments))
         case Correction():
-            return replace(move, arguments=_plain_values(move.arguments))
+            return replace(move, arguments=plain_values(move.arguments))
         case moves.Ambiguous():
             return moves.Ambiguous([storable(act) for act in move.acts])  # type: ignore[misc]
         case moves.Question(act=Act() as act):
@@ -49,7 +49,10 @@ def merged(known: Mapping[str, Any], given: Mapping[str, Any], *, add: bool = Fa
         if isinstance(old, list) and (add or OPEN_ITEM in old):
             new = [*(item for item in old if item != OPEN_ITEM), *(new if isinstance(new, list) else [new])]
         elif (described := description_in(old)) is not None and (isinstance(new, str) or description_in(new)):
-            new = {DESCRIBED: description_in(new) or new, "within": [*old.get("within", []), described]}
+            new = old | {DESCRIBED: description_in(new) or new, "within": [*old.get("within", []), described]}
+        elif description_in(new) is not None and name in known:
+            # The words may turn out to be about something else, and must not cost a settled value.
+            new = new | {"otherwise": old}
         elif (
             isinstance(old, dict)
             and isinstance(new, dict)
@@ -120,7 +123,7 @@ def _taken_back(task: Task) -> Task:
     return Withdrawal(task.operation, task.target if isinstance(task.target, str) else None)
 
 
-def _plain_values(arguments: Mapping[str, Any]) -> dict[str, Any]:
+def plain_values(arguments: Mapping[str, Any]) -> dict[str, Any]:
     return {name: _plain(value) for name, value in arguments.items()}
 
 

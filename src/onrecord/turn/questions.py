@@ -7,11 +7,13 @@ from onrecord.facts import Change, OperationAvailable, Record, StateValue
 from onrecord.records import phrasing
 from onrecord.records.case import Case
 from onrecord.records.fields import Look, members, public_json, show, value_at
+from onrecord.records.refuse import Refuse
 from onrecord.records.registry import Signature
 from onrecord.records.workflow import Workflow
-from onrecord.text.names import humanize
+from onrecord.text.names import end_sentence, humanize
 from onrecord.turn import acts, amendments, arguments, cards, drafts, queue, targets
 from onrecord.turn.attempt import MAX_OPTIONS, Missing, Stopped
+from onrecord.turn.changes import in_words
 from onrecord.turn.desk import Desk, key_of, unique
 from onrecord.turn.moves import Act, Question
 from onrecord.turn.reads import Unread
@@ -145,7 +147,12 @@ def _open_proposal(desk: Desk) -> None:
         desk.refuse(desk.refusal("no_proposal") if wait is None else desk.refusal("no_answer"))
         return
     desk.engage(key_of(wait.card.case_ref))
-    _note_changes(desk, wait.card.changes, wait.card.disclosures)
+    # The card is asked again after this, with its details; an app's own question may have none.
+    _note_changes(
+        desk,
+        wait.card.changes,
+        "" if wait.card.details else " ".join(in_words(wait.card.changes, desk.wording)),
+    )
 
 
 def _what_if(desk: Desk, act: Act) -> None:
@@ -158,27 +165,29 @@ def _what_if(desk: Desk, act: Act) -> None:
         if unavailable := queue.unavailable(desk, attempt.signature.workflow):
             raise Stopped(unavailable)
         acts.find_targets(attempt)
+        acts.check_requirement(attempt)
         arguments.complete(attempt)
         proposal = drafts.propose(attempt)
         if not proposal.changes:
             raise desk.refusal("no_answer")
-        _note_changes(desk, proposal.changes, proposal.context.disclosures)
+        _note_changes(desk, proposal.changes, drafts.details(attempt, proposal))
     except Unread:
         raise
     except Missing as missing:
         labels = desk.wording.listing(missing.labels)
-        refusal = desk.refusal("no_answer", "needs", labels=labels)
-        refusal.explanation = " ".join(filter(None, [missing.reason, refusal.explanation]))
-        desk.refuse(refusal, attempt.ref)
+        needs = desk.say("refused.no_answer.needs", labels=labels)
+        desk.refuse(
+            Refuse("no_answer", f"{end_sentence(missing.reason or '')} {needs}".lstrip()), attempt.ref
+        )
     except Stopped as stopped:
         desk.note(stopped.fact)
     except Exception as error:
         desk.refuse(acts.as_refusal(attempt, error), attempt.ref)
 
 
-def _note_changes(desk: Desk, changes: Sequence[Change], disclosures: Sequence[str]) -> None:
+def _note_changes(desk: Desk, changes: Sequence[Change], details: str) -> None:
     for change in changes:
-        desk.note(cards.proposed(change), **cards.words_of(desk, change), disclosures=" ".join(disclosures))
+        desk.note(cards.proposed(change), text=details if change is changes[0] else "")
 
 
 def _possible(desk: Desk, named: Workflow[Any] | None) -> None:

@@ -9,7 +9,6 @@ from onrecord.facts.kinds import HoldCause
 from onrecord.records.case import CaseKey
 from onrecord.records.refuse import Refuse
 from onrecord.records.workflow import Workflow
-from onrecord.text.names import end_sentence
 from onrecord.turn import targets
 from onrecord.turn.attempt import Attempt, Stopped
 from onrecord.turn.desk import Desk, key_of
@@ -38,8 +37,8 @@ def unavailable(desk: Desk, workflow: Workflow[Any] | None) -> WorkflowUnavailab
             if isinstance(returned.error, Refuse)
             else desk.fault(call.identity, returned.error)
         )
-        reason = refusal.explanation
-    return WorkflowUnavailable(workflow=workflow.name, reason=end_sentence(str(reason))) if reason else None
+        reason = refusal.worded(desk.wording)
+    return WorkflowUnavailable(workflow=workflow.name, reason=str(reason)) if reason else None
 
 
 def held(attempt: Attempt, cause: HoldCause, because: str, behind: str | None = None) -> Stopped:

@@ -77,6 +77,7 @@ class Request:
     arguments: dict[str, Any] = field(default_factory=dict)
     rejected: tuple[str, ...] = ()
     wants_card: bool = False
+    countered: bool = False
     wait: Annotated[Confirming | Asking | Queued, Field(discriminator="wait")] | None = None
     move: Literal["request"] = "request"
 

@@ -100,15 +100,15 @@ def resolve(attempt: Attempt) -> None:
 
 def not_found(desk: Desk, workflow: Workflow[Any] | None, variant: str = "") -> Refuse:
     """The same words whether the case is missing or another's, and without echoing its name."""
-    refusal = desk.refusal(
-        "not_found", variant, noun=workflow.noun if workflow else desk.say("refused.not_found.noun")
-    )
+    noun = workflow.noun if workflow else desk.say("refused.not_found.noun")
+    text = desk.refusal(
+        "not_found", "shared" if workflow and workflow.shared else variant, noun=noun
+    ).explanation
     creating = next((each for each in workflow.operations if each.creates), None) if workflow else None
     if creating:
-        action = phrasing.as_action(desk.registry.signatures[creating.name])
-        refusal.explanation += " " + desk.say("offers", actions=action)
+        text += " " + desk.say("offers", actions=phrasing.as_action(desk.registry.signatures[creating.name]))
         desk.progress.offers.append(creating.name)
-    return refusal
+    return Refuse("not_found", text)
 
 
 def _resolve_one(attempt: Attempt, target: Target) -> Case:

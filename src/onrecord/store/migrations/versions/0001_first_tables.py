@@ -29,7 +29,7 @@ def upgrade() -> None:
         "onrecord_turns",
         *_keys("conversation_id", "id"),
         *_required(Integer, "position"),
-        *_required(Text, "at", "fingerprint", "input", "asked", "body"),
+        *_required(Text, "at", "fingerprint", "input", "body"),
     )
     op.create_table(
         "onrecord_cases",

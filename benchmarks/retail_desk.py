@@ -112,25 +112,40 @@ MethodId = Annotated[str, Field(title="payment method")]
 Stock = Loaded[dict[str, Item]]
 
 
-@orders.operation(examples=["cancel my order", "I ordered this by mistake"])
+def pending(order: Order) -> None:
+    if order.status != "pending":
+        raise Refuse("not_pending", f"Only a pending order can be changed, and its status is {order.status}.")
+
+
+def delivered(order: Order) -> None:
+    if order.status != "delivered":
+        raise Refuse("not_delivered", f"That needs a delivered order, and its status is {order.status}.")
+
+
+@orders.operation(
+    requires=pending,
+    examples=["cancel my order", "I ordered this by mistake"],
+    card="Shall I cancel {subject}, as {reason}?",
+)
 def cancel(order: Order, buyer: Buyer, reason: Reason, ctx: Context) -> None:
     """Cancel a pending order."""
-    require(order, "pending")
     settle(order, buyer, order.paid_with, -order.total, ctx)
     order.status, order.cancel_reason = "cancelled", reason
 
 
-@orders.operation(examples=["ship my order somewhere else", "the delivery address is wrong"])
+@orders.operation(
+    requires=pending,
+    examples=["ship my order somewhere else", "the delivery address is wrong"],
+    card="Shall I send {subject} to {address} instead?",
+)
 def change_address(order: Order, address: Address) -> None:
     """Change where a pending order is delivered."""
-    require(order, "pending")
     order.address = address
 
 
-@orders.operation(examples=["pay with another card", "put this order on my gift card"])
+@orders.operation(requires=pending, examples=["pay with another card", "put this order on my gift card"])
 def change_payment(order: Order, buyer: Buyer, method: MethodId, ctx: Context) -> None:
     """Pay for a pending order another way."""
-    require(order, "pending")
     if method == (old := order.paid_with):
         raise Refuse("same_method", "The order is paid that way already.", argument="method")
     settle(order, buyer, method, order.total, ctx)
@@ -138,6 +153,7 @@ def change_payment(order: Order, buyer: Buyer, method: MethodId, ctx: Context) -
 
 
 @orders.operation(
+    requires=pending,
     examples=["change the size before it ships", "I ordered the wrong colour"],
     card="Shall I change the {items} on {subject} to the {new_items}?",
     receipt="I have changed the {items} on {subject} to the {new_items}.",
@@ -146,7 +162,6 @@ def change_items(
     order: Order, buyer: Buyer, items: Items, new_items: Items, method: MethodId, stock: Stock, ctx: Context
 ) -> None:
     """Change items of a pending order to other versions of the same products."""
-    require(order, "pending")
     places, due = plan_swap(order, items, [stock[each] for each in new_items])
     settle(order, buyer, method, due, ctx)
     for place, new in zip(places, new_items, strict=True):
@@ -156,6 +171,7 @@ def change_items(
 
 
 @orders.operation(
+    requires=delivered,
     examples=["exchange what I received", "swap it for another size"],
     card="Shall I exchange the {items} on {subject} for the {new_items}, using your {method}?",
     receipt="I have requested the exchange on {subject}. You will get an email on how to send the items in.",
@@ -164,7 +180,6 @@ def exchange_items(
     order: Order, buyer: Buyer, items: Items, new_items: Items, method: MethodId, stock: Stock, ctx: Context
 ) -> None:
     """Exchange delivered items for other versions of the same products."""
-    require(order, "delivered")
     _, due = plan_swap(order, items, [stock[each] for each in new_items])
     require_funds(buyer.payment_methods[method], due)
     order.status = "exchange requested"
@@ -176,13 +191,13 @@ def exchange_items(
 
 
 @orders.operation(
+    requires=delivered,
     examples=["return what I received", "I want to send it back for a refund"],
     card="Shall I start a return of the {items} on {subject}, with the refund to your {method}?",
     receipt="I have requested the return on {subject}. You will get an email on how to send the items in.",
 )
 def return_items(order: Order, buyer: Buyer, items: Items, method: MethodId, ctx: Context) -> None:
     """Return delivered items for a refund."""
-    require(order, "delivered")
     if method != order.paid_with and buyer.payment_methods[method].source != "gift_card":
         reason = "A refund can go only to the way you paid, or to a gift card."
         raise Refuse("wrong_method", reason, argument="method")
@@ -243,15 +258,12 @@ def saved_methods(buyer: Customer) -> dict[str, str]:
     return {id: str(method) for id, method in buyer.payment_methods.items()}
 
 
-def require(order: Order, status: str) -> None:
-    if order.status != status:
-        raise Refuse(f"not_{status}", f"That is only for a {status} order, and its status is {order.status}.")
-
-
 def require_funds(method: Method, due: Decimal) -> None:
     if method.balance is not None and method.balance < due:
-        reason = f"Your gift card has ${method.balance:,.2f}, and this takes ${due:,.2f}."
-        raise Refuse("low_balance", reason, argument="method")
+        sums = {"left": Money(method.balance, "USD"), "due": Money(due, "USD")}
+        raise Refuse(
+            "low_balance", "Your gift card has {left}, and this takes {due}.", argument="method", **sums
+        )
 
 
 def settle(order: Order, buyer: Customer, method_id: str, due: Decimal, ctx: Context) -> None:

@@ -151,7 +151,7 @@ async def test_each_task_starts_from_the_same_records():
 
 
 @pytest.mark.parametrize(
-    ("left_out", "actions"), [("settle", [cancel()]), ("require", [send_back(["p1"], "visa", "#1")])]
+    ("left_out", "actions"), [("settle", [cancel()]), ("require_funds", [swap(["m1"], ["m3"])])]
 )
 async def test_a_desk_that_skips_a_rule_is_caught(monkeypatch, left_out, actions):
     monkeypatch.setattr(retail_desk, left_out, lambda *_: None)
@@ -160,8 +160,8 @@ async def test_a_desk_that_skips_a_rule_is_caught(monkeypatch, left_out, actions
 
 
 async def test_a_crash_in_the_desk_does_not_pass_for_a_refusal(monkeypatch):
-    monkeypatch.setattr(retail_desk, "require", lambda *_: 1 / 0)
-    report = await retail.run(DB, tasks([cancel("#2")]))
+    monkeypatch.setattr(retail_desk, "require_funds", lambda *_: 1 / 0)
+    report = await retail.run(DB, tasks([swap(["m1"], ["m3"])]))
     assert "must be refused" in report.faults[0]
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 EXECUTABLE = shutil.which("onrecord", path=sysconfig.get_path("scripts"))
-# These would make Rich draw in colour, or in another encoding.
+# The same screen everywhere: no colour, one width and one encoding.
 SETTINGS = {"FORCE_COLOR": "", "TTY_COMPATIBLE": "0", "COLUMNS": "100", "PYTHONIOENCODING": "utf-8"}
 # Only so that a command that hangs fails its test. It allows for the encoder's first download.
 PATIENCE = 120

@@ -57,4 +57,4 @@ def _suggestions(tries: dict[str, str]) -> list[RenderableType]:
 
 
 def _indented(table: Table) -> Padding:
-    return Padding(table, (0, 0, 1, 2), expand=False)
+    return Padding(table, (0, 0, 1, 2))

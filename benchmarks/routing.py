@@ -48,6 +48,8 @@ def build_app(rows: list[tuple[str, str]], db: str, ran: list[str], *, changes: 
 def judge(turn: Turn, ran: list[str], intent: str) -> str:
     """A message that starts any wrong operation is wrong, even if it also starts the right one."""
     started = {*ran, *(card.operation for card in turn.cards if card.kind == "confirm_command")}
+    # Every app has a built-in request for a person, which these apps refuse.
+    started |= {"hand_off" for fact in turn.facts if fact.kind == "act_refused" and fact.code == "no_handoff"}
     offered = {option.id for card in turn.cards if card.kind == "single_select" for option in card.options}
     if started - {intent}:
         return "wrong"
@@ -60,9 +62,8 @@ async def measure(folder: Path, *, changes: bool, verbose: bool) -> None:
     ran: list[str] = []
     in_scope, out_of_scope, milliseconds = Counter[str](), Counter[str](), []
     with tempfile.TemporaryDirectory() as scratch:
-        app = build_app(
-            read_rows(folder / "train.csv"), f"sqlite:///{scratch}/routing.db", ran, changes=changes
-        )
+        taught = read_rows(folder / "train.csv")
+        app = build_app(taught, f"sqlite:///{scratch}/routing.db", ran, changes=changes)
         began = time.perf_counter()
         await app.interpreter.prepare(app.registry)
         start_up = time.perf_counter() - began
@@ -81,7 +82,7 @@ async def measure(folder: Path, *, changes: bool, verbose: bool) -> None:
         return f"{sum(in_scope[each] for each in verdicts) / in_scope.total():.1%}"
 
     kind = "confirmed changes" if changes else "look-ups"
-    print(f"{folder.name} as {len(app.registry.signatures)} {kind}, {in_scope.total()} messages")
+    print(f"{folder.name} as {len({intent for _, intent in taught})} {kind}, {in_scope.total()} messages")
     print(f"  reach the right operation   {share('right', 'right by card')}  (goal: at least 92%)")
     print(f"  go straight to a wrong one  {share('wrong')}  (at most 4%)")
     print(f"  need the choice card        {share('right by card', 'missed by card')}  (at most 25%)")

@@ -39,7 +39,7 @@ _LONGEST_SHORT_ANSWER = 6
 
 def thread_of(waiting: Waiting, scene: Scene) -> Thread:
     """A waiting act as something to continue, with the slot that the last reply asked for."""
-    lexicon = vocabulary_of(scene.registry).operations[waiting.signature.name]
+    lexicon = vocabulary_of(scene.registry).lexicon_of(waiting.signature)
     earlier = Earlier(waiting.case, waiting.values)
     match scene.open:
         case OpenValue(waiting=asked, argument=argument, part=part) if asked == waiting:

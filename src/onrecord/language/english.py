@@ -29,9 +29,7 @@ SPEAKERS = Phrases("i, i'm, i've, i'd, i'll, me, we, you, you're, you've, your, 
 
 # Where a message may be cut, and what the word at the cut says about what follows.
 JOINS = Phrases("and, but, because")
-JOINS_BESIDE_A_VALUE = Phrases(
-    "then, also, plus, actually, i mean, i meant, no, no wait, wait, sorry, or rather"
-)
+JOINS_BESIDE_A_VALUE = Phrases("then, also, actually, i mean, i meant, no, no wait, wait, sorry, or rather")
 CORRECTS = Phrases("""no, nope, nah, actually, wait, no wait, sorry, i mean, i meant, rather, or rather, but, oops,
     correction, on second thought, on second thoughts, better, my mistake, my bad, that's wrong, wrong, i said,
     how about, what about, that's not right, hang on, hold on""")
@@ -138,7 +136,7 @@ STANDING = Phrases("status, details, missing, needed, summary, still need, my st
 GENERAL_QUESTION = Phrases("""what, what's, which, how, how's, where, where's, when, when's, tell, show, see, view,
     check, know, look, up, about, status, state, details, detail, info, information, happening, happened, stand,
     standing, much, many, does, did, was, say, says, currently, still, so far, far, left, everything, again, all,
-    remind, list, any, record, file, been, missing, else, needed, summary, moment, anything, money, stuff, things""")
+    remind, list, any, record, file, been, missing, else, needed, summary, moment, anything, money, stuff, things, owe, out""")
 COMPLAINTS = Phrases("""already gave, already told, already said, already sent, already did, just gave, just told,
     just said, told you, gave you, gave it, i don't know, i do not know, no idea, not sure, dunno, idk, i forget,
     i forgot, i can't remember, i don't remember, i don't have, ridiculous, useless, stupid, annoying, nonsense,
@@ -205,7 +203,7 @@ NEUTRAL_DESCRIPTIONS = Phrases("""whole, entire, full, recent, latest, last, cur
 PRONOUN_ONE = re.compile(r"\b((?:the|my|that|this) (?:[a-z]{1,20} ){1,2})one(?= \d)", re.IGNORECASE)
 QUALIFIES = Phrases("in, with, at, to, for")
 ARTICLE_AS_ONE = re.compile(
-    r"(^|\b(?:for|to|by|it) )(an?)(?= (?:hour|day|night|week)\b(?! (?:from|ago|later|and)))", re.I
+    r"(^|\b(?:for|to|by|it) )(an?|another)(?= (?:hour|day|night|week)\b(?! (?:from|ago|later|and)))", re.I
 )
 OTHER = Phrases("other")
 EVERY = Phrases("both, all, every, each")

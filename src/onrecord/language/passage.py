@@ -124,7 +124,7 @@ def read_passage(text: str, values: Sequence[Found[Any]] = (), cases: Sequence[C
     by_precedence = (
         *(Token("“…”", *span, "quotation") for span in quoted),
         *(token for token in names if token.kind == "code"),
-        *(Token(text[each.start : each.end].lower(), each.start, each.end, "value", each) for each in values),
+        *(_value_token(text, each) for each in values),
         *names,
         *plain,
     )
@@ -135,6 +135,14 @@ def read_passage(text: str, values: Sequence[Found[Any]] = (), cases: Sequence[C
             claimed[token.start : token.end] = b"\1" * (token.end - token.start)
             tokens.append(token)
     return Passage(text, sorted(tokens, key=lambda token: token.start))
+
+
+def _value_token(text: str, found: Found[Any]) -> Token:
+    """A value takes the whole of its first word, so that the "another" of "another week" is not lost."""
+    start = found.start
+    while start and text[start - 1].isalpha():
+        start -= 1
+    return Token(text[start : found.end].lower(), start, found.end, "value", found)
 
 
 def words_of(text: str) -> list[str]:
@@ -160,7 +168,9 @@ def _named_cases(text: str, plain: Sequence[Token], cases: Sequence[Case]) -> It
     """Ids and labels, spelled exactly but for case and punctuation. Bare digits may be a value, so wait."""
     named: dict[str, dict[object, Case]] = {}
     for case in cases:
-        for key in {name_key(case.id), name_key(case.label)} - {name_key(case.workflow.noun), ""}:
+        # A profile is often stored under its owner's name, which "my name is Ada" does not use as an id.
+        unusable = {name_key(case.workflow.noun), name_key(case.owner or ""), ""}
+        for key in {name_key(case.id), name_key(case.label)} - unusable:
             if not key.isdigit() and key not in english.FILLER:
                 named.setdefault(key, {})[case.key] = case
     beginnings = {key[:length] for key in named for length in range(len(key) + 1)}

@@ -15,7 +15,7 @@ from onrecord.language.vocabulary import WELL_TAUGHT
 SHARPNESS, RIDGE = 2.5, 0.25
 # In rehearsal: the share of sentences that may go straight to a wrong operation, need a choice, or be lost.
 # Rehearsal has one example fewer than the head, so real use asks for a choice a little less often.
-MAY_GO_WRONG, MAY_NEED_A_CHOICE, MAY_BE_LOST = 0.02, 0.26, 0.03
+MAY_GO_WRONG, MAY_NEED_A_CHOICE, MAY_BE_LOST = 0.02, 0.26, 0.04
 FEWEST_TO_REHEARSE = 200
 LEAST_MARGIN = 0.13
 # Among few examples an odd one is far from the middle, and what is very like it still counts.

@@ -19,7 +19,8 @@ class Lexicon:
     """One operation's words, as stems.
 
     `naming` are those that ask for it by name, `telling` those that hint at it, and `known` all that are no
-    surprise beside it. `defined` leaves out the examples, whose words may be values. `exemplified` has its examples' words as they are written.
+    surprise beside it. `defined` leaves out the examples, whose words may be values. `exemplified` has the
+    examples' words as they are written.
     """
 
     signature: Signature
@@ -64,6 +65,11 @@ class Vocabulary:
             label = workflow.label.partition("{")[0] if isinstance(workflow.label, str) else ""
             words = words_of(f"{workflow.noun} {humanize(workflow.record.__name__)} {label}")
             self.nouns[name] = stems(word for word in words if word not in english.FILLER)
+        for signature in registry.signatures.values():
+            if signature.workflow and signature.targets:
+                self.nouns[signature.workflow.name] |= _objects_in_examples(signature) - frozenset[
+                    str
+                ]().union(*self.nouns.values())
         own = frozenset[str]().union(*self.nouns.values())
         for name, nouns in self.nouns.items():
             self.nouns[name] = nouns.union(*(line - own for line in english.SAME_THING if line & nouns))
@@ -87,6 +93,10 @@ class Vocabulary:
         self._share_questions()
         counted = (slot for slot in slots if slot.kind == "number")
         self.units = english.UNITS.union(english.SECONDS_IN, *(slot.cues for slot in counted))
+
+    def lexicon_of(self, signature: Signature) -> Lexicon:
+        """A flow's slots wait like an act, but are no operation of the app."""
+        return self.operations.get(signature.name) or self._lexicon(signature)
 
     def sentences(self) -> dict[str, list[str]]:
         """What the router learns from. An id says nothing about the operation, so it gives way to its noun."""
@@ -156,6 +166,15 @@ def without_ids(sentence: str, noun: str) -> str:
             named = stem(passage.word(index - 1)) == stem(noun.rpartition(" ")[2])
             sentence = f"{sentence[: token.start]}{'' if named else f'my {noun}'}{sentence[token.end :]}"
     return sentence
+
+
+def _objects_in_examples(signature: Signature) -> frozenset[str]:
+    """What the app's customers call a record: "cancel my flight" teaches that a booking is a flight."""
+    verb, *rest = humanize(signature.name).split()
+    examples = map(words_of, signature.operation.examples)
+    objects = stems(words[2] for words in examples if len(words) == 3 and words[:2] == [verb, "my"])
+    fields = [*signature.targets[0].workflow.record.model_fields, *signature.arguments]
+    return objects - stems([*rest, *humanize(" ".join(fields)).split()])
 
 
 def _definition(signature: Signature) -> list[str]:

@@ -125,6 +125,11 @@ def _fill_boolean(sheet: Sheet, slot: Slot) -> None:
     # The "on" of "the insurance on R-41" only says where.
     on = [at for at in free if passage.words[at] in english.TURNS_ON and not _places_a_case(sheet, at)]
     verbs = [at for at in free if passage.words[at] in english.SWITCH_VERBS]
+    # The slot's own word may be the verb: "subscribe", "unsubscribe".
+    off += [
+        at for at in free if passage.words[at].startswith("un") and stem(passage.words[at][2:]) in slot.cues
+    ]
+    on += [at for at in named if f"{passage.words[at].removesuffix('e')}ed" == slot.argument.name]
     if off or on or (named and not lexicon.runs_unseen and not is_the_subject):
         sheet.put(slot, DOUBTFUL if len(off) > 1 else not off, [*off, *on, *verbs, *named])
         sheet.labelled.update([slot] if named else ())

@@ -39,6 +39,10 @@ def _may_be_in_a_name(sheet: Sheet, index: int, *, inside: bool) -> bool:
     token = passage.tokens[index]
     if index in passage.placed or index in sheet.polite or token.word in english.WARY:
         return False
+    if token.cases and sheet.lexicon.naming.isdisjoint(
+        each.stem for each in passage.tokens[max(0, index - _LONGEST_NAME) : index]
+    ):
+        return False
     if token.kind == "mark":
         abbreviates = token.word == "." and len(passage.word(index - 1)) <= 3
         return inside and index + 1 < len(passage) and (abbreviates or token.word in "-&")

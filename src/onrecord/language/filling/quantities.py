@@ -71,13 +71,17 @@ def _is_unsafe(sheet: Sheet, slot: Slot, index: int) -> bool:
         passage.place([index - 1] if before in english.INEXACT else [])
         return True
     step = [index + 1 + at for at, word in enumerate(after) if word in english.RELATIVE_AFTER]
-    step += [index - 1] * (before in english.RELATIVE_BEFORE)
+    step += [at for at in (index - 1, index) if passage.word(at) in english.RELATIVE_BEFORE]
     adjusts = [at for at, word in enumerate(passage.words[:index]) if word in english.ADJUSTS]
     passage.place([*step, *adjusts])
     if sheet.held(slot) is not None:
         return bool(step)
     if _takes_a_step(sheet, slot):
-        return before == "to"
+        # A bare "6 nights" may as well be the total.
+        is_called_a_step = (
+            step or adjusts or slot is sheet.asked or sheet.lexicon.naming & stems(passage.words[:index])
+        )
+        return before == "to" or (sheet.lexicon.runs_unseen and not is_called_a_step)
     is_a_step = bool(step) or (bool(adjusts) and before != "to")
     return is_a_step and (not slot.is_amount or _sets_a_field(sheet, slot))
 

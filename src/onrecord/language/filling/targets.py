@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from onrecord.language import english
 from onrecord.language.filling.sheet import Sheet
 from onrecord.language.mentions import Mention, described_cases, named_cases
-from onrecord.language.slots import Role, role_at, role_of
+from onrecord.language.slots import TEXT, Role, role_at, role_of
 from onrecord.records.registry import Target
 from onrecord.text.names import name_key
 from onrecord.turn.moves import Described
@@ -65,26 +65,27 @@ def fill_numbered_targets(sheet: Sheet) -> None:
 
 def fill_qualified_targets(sheet: Sheet) -> None:
     """ "My stay in Berlin" is no other stay, even if the user has none in Berlin."""
-    passage = sheet.passage
-    for index, token in list(passage.free()) if not sheet.targets else ():
-        lead = passage.lead(index)
-        if (
-            lead < 2
-            or passage.words[lead - 1] not in english.QUALIFIES
-            or token.kind != "word"
-            or sheet.knows(index)
-        ):
-            continue
-        noun = passage.tokens[lead - 2]
-        is_proper = passage.written(index).istitle()
-        is_of_a_case = noun.word == "one" or noun.stem in sheet.lexicon.nouns
-        if (
-            is_of_a_case
-            and (is_proper or passage.words[lead - 1] == "with")
-            and not any(slot.listed for slot in sheet.lexicon.slots)
-        ):
-            _assign(sheet, [Mention(range(index, index + 1), Described(token.word))])
-            return
+    if sheet.targets or any(slot.listed for slot in sheet.lexicon.slots):
+        return
+    strangers = (
+        index for index, token in sheet.passage.free() if token.kind == "word" and not sheet.knows(index)
+    )
+    if index := next((each for each in strangers if _says_which_case(sheet, each)), None):
+        _assign(sheet, [Mention(range(index, index + 1), Described(sheet.passage.written(index)))])
+
+
+def _says_which_case(sheet: Sheet, index: int) -> bool:
+    passage, lexicon = sheet.passage, sheet.lexicon
+    lead, is_proper = passage.lead(index), passage.written(index).istitle()
+    if lead and is_proper and passage.tokens[lead - 1].stem in lexicon.naming - lexicon.nouns:
+        # "Renew Moby Dick". Where the operation takes a text, the name is more likely meant for that.
+        return not any(slot.kind in TEXT for slot in lexicon.slots)
+    if lead < 2 or passage.words[lead - 1] not in english.QUALIFIES:
+        return False
+    noun = passage.tokens[lead - 2]
+    return (noun.word == "one" or noun.stem in lexicon.nouns) and (
+        is_proper or passage.words[lead - 1] == "with"
+    )
 
 
 def _wanted(sheet: Sheet) -> list[Target]:

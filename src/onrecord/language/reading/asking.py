@@ -64,7 +64,13 @@ def _operations_that_answer(clause: Clause, chooser: Chooser) -> list[Attempt]:
 
 
 def _answers_better(found: Attempt, inquiry: Inquiry) -> bool:
-    if inquiry.is_exact:
+    is_about_a_case = any(each.workflow for each in inquiry.questions) and "my" in found.passage.words
+    if inquiry.is_exact or (
+        is_about_a_case
+        and not found.lexicon.signature.targets
+        and not found.gives_something
+        and not found.lexicon.is_well_taught
+    ):
         return found.is_named and not found.left_over
     is_as_taught = (
         found.passage.words[0].removesuffix("'s") in found.lexicon.exemplified and not found.left_over

@@ -7,7 +7,7 @@ from onrecord.language.filling import Attempt, attempt
 from onrecord.language.mentions import described_cases, named_cases
 from onrecord.language.moods import opening
 from onrecord.language.passage import Passage
-from onrecord.language.phrases import stems
+from onrecord.language.phrases import stem, stems
 from onrecord.language.router import Route, Router
 from onrecord.language.scene import Scene
 from onrecord.language.vocabulary import Lexicon, vocabulary_of
@@ -161,4 +161,9 @@ def _has_a_foreign_object(found: Attempt) -> bool:
         or not found.lexicon.nouns.isdisjoint(stems(passage.words[1:]))
     ):
         return False
-    return any(passage.word(index - 1) in english.DETERMINERS for index in found.left_over[:1])
+    # In "a window seat" the strange word only describes something of ours.
+    return any(
+        passage.word(index - 1) in english.DETERMINERS
+        and stem(passage.word(index + 1)) not in found.lexicon.telling
+        for index in found.left_over[:1]
+    )

@@ -89,6 +89,8 @@ def _is_needed(message: Passage, span: range, length: int) -> bool:
     if length == len(words):
         return False
     following = message.tokens[span.start + length]
+    if following.found and words[0] in english.RELATIVE_BEFORE:
+        return True
     is_plain_word = following.kind == "word" and following.is_content and not following.cases
     denies = words[0] == "no" and length == 1 and is_plain_word and not english.CORRECTS.at(words, 1)
     opens = english.FORBIDS.at(words, 1) or english.WITHDRAWS.at(words, 1) or english.CALLS_OFF.at(words, 1)

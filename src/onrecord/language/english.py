@@ -136,7 +136,8 @@ STANDING = Phrases("status, details, missing, needed, summary, still need, my st
 GENERAL_QUESTION = Phrases("""what, what's, which, how, how's, where, where's, when, when's, tell, show, see, view,
     check, know, look, up, about, status, state, details, detail, info, information, happening, happened, stand,
     standing, much, many, does, did, was, say, says, currently, still, so far, far, left, everything, again, all,
-    remind, list, any, record, file, been, missing, else, needed, summary, moment, anything, money, stuff, things, owe, out""")
+    remind, list, any, record, file, been, missing, else, needed, summary, moment, anything, money,
+    stuff, things, owe, out""")
 COMPLAINTS = Phrases("""already gave, already told, already said, already sent, already did, just gave, just told,
     just said, told you, gave you, gave it, i don't know, i do not know, no idea, not sure, dunno, idk, i forget,
     i forgot, i can't remember, i don't remember, i don't have, ridiculous, useless, stupid, annoying, nonsense,

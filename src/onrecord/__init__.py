@@ -20,6 +20,7 @@ from onrecord.records.workflow import Workflow
 from onrecord.runtime.app import App
 from onrecord.runtime.blocking import Blocking
 from onrecord.runtime.conversation import Conversation
+from onrecord.runtime.handoff import Handoff
 from onrecord.text.money import Money
 from onrecord.turn.moves import (
     Act,
@@ -28,6 +29,7 @@ from onrecord.turn.moves import (
     Condition,
     Correction,
     Described,
+    Inform,
     Question,
     Revert,
     Unclear,
@@ -52,7 +54,9 @@ __all__ = [
     "EncoderUnavailable",
     "Fact",
     "ForeignConversation",
+    "Handoff",
     "Implied",
+    "Inform",
     "Internal",
     "InvalidInput",
     "Loaded",

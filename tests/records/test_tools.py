@@ -45,7 +45,7 @@ async def test_a_changing_tool_needs_a_yes_and_runs_once(hire, chat):
     [card] = (await chat.submit(Act("resend_invoice", "R-41"))).cards
     turns = [await chat.click(card.id, "confirm") for _ in range(2)]
     assert {turn.receipts[0].text for turn in turns} == {
-        "Resent the invoice on rental R-41. Its reference is INV-7."
+        "Resent the invoice for rental R-41. Its reference is INV-7."
     }
     assert (len(sent), (await hire.get("R-41")).days) == (1, 3)
 

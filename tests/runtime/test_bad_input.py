@@ -47,9 +47,12 @@ def nested(depth):
 
 @pytest.mark.parametrize(
     "amount",
-    [float("nan"), float("inf"), Decimal("NaN"), Decimal("-Infinity"), "Infinity", "1e999999", "1e-40", 10**5000, "lots", True, None, [5], {"a": 1}, object(), b"\xff", -1, 0, "5" * 100_000, nested(2000)],
+    [
+        *(float("nan"), float("inf"), Decimal("NaN"), Decimal("-Infinity"), "Infinity", "1e999999", "1e-40"),
+        *(10**5000, "lots", True, None, [5], {"a": 1}, object(), b"\xff", -1, 0, "5" * 100_000, nested(2000)),
+    ],
     ids=lambda value: type(value).__name__,
-)  # fmt: skip
+)
 async def test_an_unusable_amount_is_asked_for_again(chat, amount):
     turn = await chat.submit(Act("pay_back", "R-41", {"amount": amount}))
     assert (kinds(turn), turn.cards) == (["value_needed"], ())

@@ -63,7 +63,7 @@ async def test_a_missing_folder_is_named(tmp_path):
         await Hire(tmp_path / "nowhere" / "a.db").stock()
 
 
-@pytest.mark.parametrize("url", ["desk.db", "mysql://localhost/desk"])
+@pytest.mark.parametrize("url", ["desk.db", "sqlite://desk.db", "sqlite://a:b/x", "mysql://localhost/desk"])
 async def test_a_url_that_cannot_be_used_says_what_to_write(make_app, url):
     with pytest.raises(DefinitionError, match=r"sqlite:///desk\.db"):
         await make_app(db=url).conversation("c", user="ada").submit()

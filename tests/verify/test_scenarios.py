@@ -5,7 +5,7 @@ import pytest
 
 from onrecord.errors import InvalidInput
 from onrecord.flow.documents import Scenario
-from onrecord.verify import Driver, Unmet, collect, run_scenario
+from onrecord.verify import collect, run_scenario
 from tests.flow.hire import HIRE, hire
 
 SAMPLES = Path(__file__).parents[1] / "flow" / "samples"
@@ -81,16 +81,6 @@ def test_a_redacted_value_is_compared_but_never_reported():
     result = run_scenario(scenario(*steps), hire(redact=["pin"]))
     assert result.failures[0].index == 2
     assert "4711" not in str(result) and "0815" not in str(result)
-
-
-def test_a_driver_of_its_own_gets_the_steps_that_need_an_app():
-    class Parrot(Driver):
-        def app_step(self, step):
-            return Unmet("silence", step.say)
-
-    [check] = collect(SAMPLES / "sauna.adult.scenario.json", on=lambda _: Parrot(HIRE)).checks
-    assert not check.run().passed
-    assert run_scenario(scenario("turn", {"say": "hi"}), Parrot(HIRE)).failures[0].unmet.found == "hi"
 
 
 def test_a_scenario_pairs_with_the_document_before_it_or_else_the_first_after(tmp_path):

@@ -9,13 +9,21 @@ from onrecord.errors import InvalidInput
 
 
 def graph(
-    file: Annotated[Path, typer.Argument(help="A flow document, in JSON or YAML.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE|APP", help="A flow document, or an app as module:attribute.")
+    ],
     skill: Annotated[str | None, typer.Option(help="Draw the flow of this skill of the document.")] = None,
 ) -> None:
     """Draw a flow as a Mermaid flowchart."""
+    from onrecord.cli.loading import load_app
     from onrecord.flow.documents import Document, load_document
     from onrecord.verify import mermaid
 
+    if file.suffix == ".py" or (":" in file.name and not file.exists()):
+        if (flow := load_app(str(file)).flow) is None:
+            raise InvalidInput(f"{file} has no flow. Pass one as App(..., flow=...).")
+        typer.echo(mermaid(flow))
+        return
     document = load_document(file)
     if not isinstance(document, Document):
         raise InvalidInput(f"{file} is a scenario. Name the document that holds its flow.")

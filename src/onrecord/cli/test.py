@@ -1,6 +1,8 @@
-"""`onrecord test`: runs the scenarios and tests of flow documents."""
+"""`onrecord test`: runs the scenarios and tests of flow documents and apps."""
 
 import json
+import sys
+from contextlib import redirect_stdout
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -10,13 +12,17 @@ import typer
 
 def test(
     files: Annotated[list[Path], typer.Argument(help="Flow documents and scenario files, in JSON or YAML.")],
+    app: Annotated[str | None, typer.Option(help="Play the scenarios as real turns of this app.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")] = False,
 ) -> None:
     """Run scenarios and tests, with no language model."""
+    from onrecord.cli.loading import load_app
     from onrecord.verify import collect
 
-    suite = collect(*files)
-    results = [(check.source, check.run()) for check in suite.checks]
+    # An app's own prints must not get into the report.
+    with redirect_stdout(sys.stderr):
+        suite = collect(*files, on=load_app(app) if app else None)
+        results = [(check.source, check.run()) for check in suite.checks]
     passed = sum(result.passed for _, result in results)
     failed = len(results) - passed
     if as_json:

@@ -15,7 +15,7 @@ from onrecord.facts.wording import Wording, choice_label
 from onrecord.records.fields import COLLECTIONS, Look, leaves, looks_of, show
 from onrecord.records.marks import bare_type
 from onrecord.text.money import Money
-from onrecord.text.names import end_sentence
+from onrecord.text.names import end_sentence, is_plural
 
 NUMBERS = (int, float, Decimal)
 # Decimal arithmetic keeps 28 digits, and would silently round a sum with anything wider.
@@ -85,6 +85,16 @@ class Argument:
         return self.look.label
 
     @property
+    def counted(self) -> str | None:
+        """What a whole number counts, if its label says: "nights"."""
+        things = self.label.removeprefix("number of ")
+        return things if self.type is int and not self.many and is_plural(things) else None
+
+    @property
+    def quantity(self) -> str:
+        return f"number of {self.counted}" if self.counted else self.label
+
+    @property
     def default(self) -> Any:
         return self.field.get_default(call_default_factory=True)
 
@@ -111,7 +121,7 @@ class Argument:
             labels = wording.listing([choice.label for choice in self.choices], either=True)
             return Rejected(wording.say("invalid.choice", label=self.label, choices=labels))
         key = "invalid.whole" if self.type is int else "invalid.number" if self.type in NUMBERS else "invalid"
-        return Rejected(wording.say(key, label=self.label))
+        return Rejected(wording.say(key, label=self.quantity))
 
     def _rejection(self, errors: list[ErrorDetails], wording: Wording) -> Rejected:
         at_fault = {error["loc"][0]: error for error in reversed(errors) if error["loc"]}
@@ -125,7 +135,7 @@ class Argument:
         if kind in _LIMITS:
             limit = context.get(_LIMITS[kind])
             shown = show(limit, wording, self.look) if kind.endswith(("than", "equal")) else limit
-            return Rejected(wording.say(f"invalid.{kind}", label=self.label, limit=shown))
+            return Rejected(wording.say(f"invalid.{kind}", label=self.quantity, limit=shown))
         return self.invalid(wording)
 
 

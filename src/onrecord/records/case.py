@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from pydantic import BaseModel
@@ -14,7 +13,7 @@ from onrecord.records.workflow import Workflow
 CaseKey = tuple[str, str]
 
 
-@dataclass
+@dataclass(slots=True)
 class Case:
     """Never edited: an app's code gets `copy()`. `held_by` is the key of the effect that reserves it."""
 
@@ -30,14 +29,14 @@ class Case:
     def key(self) -> CaseKey:
         return self.workflow.name, self.id
 
-    @cached_property
+    @property
     def ref(self) -> CaseRef:
         return self.ref_at(self.revision)
 
     def ref_at(self, revision: int) -> CaseRef:
         return CaseRef(workflow=self.workflow.name, case_id=self.id, expected_revision=revision)
 
-    @cached_property
+    @property
     def label(self) -> str:
         return self.workflow.label_of(self.id, self.record)
 
@@ -54,7 +53,7 @@ class Case:
         outcome = self.outcome
         return outcome is not None and outcome is not False
 
-    @cached_property
+    @property
     def obligations(self) -> list[tuple[Any, str | None]]:
         """Each open obligation with the sentence that asks for it, if it has one."""
         found = self.workflow.obligations(self.record) if self.workflow.obligations else None

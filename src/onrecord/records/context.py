@@ -6,7 +6,7 @@ from datetime import datetime
 from hashlib import blake2b
 from typing import Any
 
-from pydantic_core import to_jsonable_python
+from pydantic_core import from_json, to_json
 
 from onrecord.errors import DefinitionError
 from onrecord.facts.wording import Wording
@@ -54,7 +54,7 @@ class Context:
         """Write a key of the conversation's state if the act succeeds."""
         if key not in self.settable:
             raise DefinitionError(f"ctx.set({key!r}) is not declared. Add sets=[{key!r}] to the decorator.")
-        self.writes[key] = to_jsonable_python(value)
+        self.writes[key] = from_json(to_json(value), allow_inf_nan=False)
 
     def disclose(self, sentence: str, /, **values: object) -> None:
         """Put a consequence on the card: `ctx.disclose("You pay {fee}.", fee=fee)`."""

@@ -108,7 +108,7 @@ def value_at(record: BaseModel, path: str) -> tuple[Look, Any] | None:
 
 def names_itself(value: object) -> bool:
     """Whether this is a model with a `__str__` of its own."""
-    kind: type = type(value)
+    kind: Any = type(value)
     return looks_of(kind) is not None and kind.__str__ not in (BaseModel.__str__, object.__str__)
 
 

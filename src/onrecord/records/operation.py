@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Function)
 Confirm = bool | Literal["click"]
+# The tools that the engine itself treats specially.
+Role = Literal["identify", "hand_off", "intent"]
 
 
 class Settings(TypedDict, total=False):
@@ -57,9 +59,17 @@ class Hooks:
     reconcile: Hook | None = None
     confirm: Hook | None = None
     requires: Hook | None = None
+    access: Hook | None = None
     loads: dict[str, Hook] = field(default_factory=dict)
     options: dict[str, Hook] = field(default_factory=dict)
     sentences: dict[str, str | Hook] = field(default_factory=dict)
+
+
+def bind_access(function: Function, owner: str, record: type | None = None) -> Hook:
+    records = {"record": record} if record else None
+    return Hook.bind(
+        function, f"access= of {owner}", records=records, extras=["actor", "user", "operation"], pure=True
+    )
 
 
 class Operation:
@@ -74,11 +84,15 @@ class Operation:
         changes: bool = True,
         reads: Sentence | None = None,
         timeout: float = 30,
+        needs_user: bool = False,
+        access: Function | None = None,
+        role: Role | None = None,
+        attempts: int = 0,
         **settings: Unpack[Settings],
     ) -> None:
         self.function, self.workflow, self.creates, self.changes = function, workflow, creates, changes
         self.name = settings.get("name") or name_of(function)
-        self.timeout = timeout
+        self.timeout, self.needs_user, self.role, self.attempts = timeout, needs_user, role, attempts
         self._check_settings(settings)
         self.description = inspect.getdoc(function) or capitalize(humanize(self.name))
         self.summary = end_sentence(" ".join(self.description.split("\n\n")[0].split()))
@@ -96,8 +110,10 @@ class Operation:
             self.hooks.confirm = self._bind(self.confirm, f"confirm= of {self.name}", pure=True)
         if requires := settings.get("requires"):
             self.hooks.requires = self._bind(requires, f"requires= of {self.name}", pure=True, loaded=False)
-        for role in ("subject", "card", "receipt", "nothing_changed"):
-            self._add_sentence(role, settings.get(role))  # type: ignore[arg-type]
+        if access:
+            self.hooks.access = bind_access(access, self.name)
+        for kind in ("subject", "card", "receipt", "nothing_changed"):
+            self._add_sentence(kind, settings.get(kind))  # type: ignore[arg-type]
         self._add_sentence("reads", reads)
         for name in self.questions:
             self._require_parameter(name.partition(".")[0], "ask=")

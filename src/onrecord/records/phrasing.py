@@ -29,6 +29,9 @@ unblock unlink unlock unsubscribe update upgrade void waive
 _PAST = _IRREGULAR | {verb: f"{verb.removesuffix('e')}ed" for verb in _REGULAR.split()}
 _NOT_VERBS = frozenset({"a", "an", "the", "this", "tool", "function", "helper", "for", "when", "if", "use"})
 _PARTICLES = frozenset({"back", "up", "out", "in", "off", "on", "down"})
+_SENDERS = frozenset(
+    {"send", "resend", "email", "print", "issue", "request", "book", "schedule", "order", "get"}
+)
 _SETTERS = frozenset(
     {"set", "change", "update", "modify", "edit", "correct", "switch", "move", "rename", "reschedule"}
 )
@@ -57,7 +60,11 @@ def describe(signature: Signature, subjects: Mapping[str, str], values: Mapping[
         return _with_details(f"{verb} {figure} on {subject}", further | details)
     if not verb:
         return _with_details(f"go ahead with “{humanize(signature.name)}” for {subject}", further | details)
-    action = f"{verb} the {thing} on {subject}" if thing else f"{verb} {subject}"
+    action = (
+        f"{verb} the {thing} {'for' if verb in _SENDERS else 'on'} {subject}"
+        if thing
+        else f"{verb} {subject}"
+    )
     if (
         verb in _SETTERS
         and len(details) == 1

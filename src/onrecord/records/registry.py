@@ -10,7 +10,7 @@ from pydantic.fields import FieldInfo
 from onrecord.errors import DefinitionError
 from onrecord.records.arguments import Argument
 from onrecord.records.marks import Implied, bare_type, find_mark
-from onrecord.records.operation import Operation
+from onrecord.records.operation import Operation, Role
 from onrecord.records.workflow import Workflow
 from onrecord.text.names import humanize
 
@@ -66,6 +66,13 @@ class Registry:
             self.signatures[operation.name] = (
                 known if known and known.operation is operation else self._read(operation)
             )
+        self._by_role: dict[Role, list[Signature]] = {}
+        for signature in self.signatures.values():
+            if role := signature.operation.role:
+                self._by_role.setdefault(role, []).append(signature)
+
+    def with_role(self, role: Role) -> list[Signature]:
+        return self._by_role.get(role, [])
 
     def check_complete(self) -> None:
         """Hooks are attached after their operation, so this waits until the app is first used."""
@@ -99,7 +106,8 @@ class Registry:
         requires = operation.hooks.requires
         if requires and (early := requires.required & arguments.keys()):
             raise DefinitionError(
-                f"requires= of {operation.name} runs before {min(early)!r} is known. Check that in {operation.name} itself."
+                f"requires= of {operation.name} runs before {min(early)!r} is known. "
+                f"Check that in {operation.name} itself."
             )
         return Signature(operation, tuple(targets), arguments)
 

@@ -10,7 +10,7 @@ from onrecord.errors import DefinitionError
 from onrecord.records.fields import looks_of
 from onrecord.records.hooks import Function, Hook, template_names
 from onrecord.records.marks import parts_of
-from onrecord.records.operation import Operation, Settings
+from onrecord.records.operation import Operation, Settings, bind_access
 from onrecord.text.names import humanize
 
 R = TypeVar("R", bound=BaseModel)
@@ -23,7 +23,8 @@ class Workflow(Generic[R]):
     `label` is a template over the record's fields, or a function of the record. `id` names the field
     that gives a created record its id. `outcome` returns None while the record is unfinished.
     `obligations` returns `{name: the sentence that asks for it}`. `unavailable` may take `ctx`, may be
-    async, and returns the reason why this user cannot use the workflow now, or None.
+    async, and returns the reason why this user cannot use the workflow now, or None. `access` says
+    whether an `actor` may use `operation` (None is reading) on a `record` of `user`; without it, none may.
     """
 
     def __init__(
@@ -37,6 +38,7 @@ class Workflow(Generic[R]):
         outcome: Callable[[R], Any] | None = None,
         obligations: Callable[[R], Obligations] | None = None,
         unavailable: Function | None = None,
+        access: Function | None = None,
         singleton: bool = False,
         shared: bool = False,
     ) -> None:
@@ -61,6 +63,7 @@ class Workflow(Generic[R]):
         self.unavailable = unavailable and Hook.bind(
             unavailable, f"unavailable= of {name!r}", extras=["user"]
         )
+        self.access = bind_access(access, repr(name), record) if access else None
         self.operations: list[Operation] = []
         self._label_fields = self._check_fields()
 

@@ -18,9 +18,10 @@ _PARTINGS = ("remark.goodbye", "remark.enough")
 def word(answer: Answer, wording: Wording) -> Turn:
     opening = [wording.say(key) for key in answer.remarks if key != "remark.repeat"]
     sentences = [*opening, *_body(answer, wording), *_ask(answer, wording)]
+    text = " ".join(end_sentence(each) for each in sentences if each)
     return Turn(
         id=answer.turn_id,
-        text=" ".join(end_sentence(each) for each in sentences if each),
+        text="" if answer.silent else text or wording.say("flow.ended"),
         facts=tuple(note.fact for note in answer.notes),
         cards=tuple(answer.cards),
         asked=tuple(answer.asked),
@@ -49,6 +50,8 @@ def _sentence(note: Note, wording: Wording) -> str:
     match fact:
         case facts.OperationalOutcome():
             return words["text"]
+        case facts.ActRefused(code="not_allowed"):
+            return fact.explanation
         case facts.ActRefused():
             return (
                 say("refused.about", action=action, explanation=fact.explanation)
@@ -63,7 +66,9 @@ def _sentence(note: Note, wording: Wording) -> str:
             needed = say("needed", action=action, labels=wording.listing(fact.arguments)) if action else ""
             return " ".join(filter(None, [end_sentence(fact.reason or ""), needed]))
         case facts.ActHeld():
-            key = "held" if fact.cause in ("case_busy", "identity") else f"held.{fact.cause}"
+            if not action:
+                return fact.because
+            key = "held" if fact.cause == "case_busy" else f"held.{fact.cause}"
             return say(key, action=action, because=_quoted(fact.because))
         case facts.InteractionAlreadyAnswered():
             return say("answered.chosen" if words.get("chosen") else f"answered.{fact.progress}")
@@ -108,24 +113,22 @@ def _records(notes: Sequence[Note], wording: Wording) -> Iterator[str]:
 
 
 def _ask(answer: Answer, wording: Wording) -> Iterator[str]:
-    say = wording.say
-    if answer.lead_in:
-        yield say(answer.lead_in)
+    yield from answer.last_words
+    yield answer.lead_in or ""
     if answer.confirmations:
         yield from _confirm(answer.confirmations, wording)
     elif answer.value:
-        yield from _ask_value(answer.value, wording)
+        yield from _ask_value(
+            answer.value,
+            wording,
+            introduced=bool(answer.lead_in) or any(map(_waits_for_identity, answer.notes)),
+        )
     elif answer.question:
         yield answer.question
-    elif not any(remark in _PARTINGS for remark in answer.remarks):
-        offers = [note.words["how"] for note in answer.notes if note.fact.kind == "operation_available"]
-        yield say(
-            "ask.open"
-            if "offers" in offers
-            or "said" in offers
-            or (not answer.notes and "remark.thanks" not in answer.remarks)
-            else "ask.else"
-        )
+    elif answer.status == "active" and not answer.last_words and not set(answer.remarks) & set(_PARTINGS):
+        offered = any(note.words.get("how") in ("offers", "said") for note in answer.notes)
+        nothing_yet = not answer.notes and "remark.thanks" not in answer.remarks
+        yield wording.say("ask.open" if offered or nothing_yet else "ask.else")
 
 
 def _confirm(asked: Sequence[Confirming], wording: Wording) -> Iterator[str]:
@@ -139,12 +142,16 @@ def _confirm(asked: Sequence[Confirming], wording: Wording) -> Iterator[str]:
         )
 
 
-def _ask_value(note: Note, wording: Wording) -> Iterator[str]:
+def _waits_for_identity(note: Note) -> bool:
+    return note.fact.kind == "act_held" and note.fact.cause == "identity"
+
+
+def _ask_value(note: Note, wording: Wording, *, introduced: bool) -> Iterator[str]:
     fact, words = note.fact, note.words
     assert isinstance(fact, facts.ValueNeeded)
     if fact.reason:
         yield fact.reason
-    elif words["about"] == "argument" and not words["under_way"]:
+    elif words["about"] == "argument" and not words["under_way"] and not introduced:
         key = "needed" if len(fact.arguments) > 1 else "needed.last"
         yield wording.say(key, action=words["action"], labels=wording.listing(fact.arguments))
     yield words["question"]

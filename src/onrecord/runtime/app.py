@@ -1,6 +1,7 @@
 """An app: its workflows and tools, its database, and the way into its conversations."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime, tzinfo
 from functools import cached_property, partial
 from pathlib import Path
@@ -11,14 +12,17 @@ from pydantic import BaseModel, ValidationError
 
 from onrecord.errors import CaseBusy, DefinitionError, InvalidInput, UnknownCase
 from onrecord.facts.wording import Wording
+from onrecord.flow import Flow, Mode
 from onrecord.records.case import Case
-from onrecord.records.hooks import Function, Sentence
-from onrecord.records.operation import Operation, Settings
+from onrecord.records.hooks import Function, Hook, Sentence
+from onrecord.records.operation import F, Operation, Settings
 from onrecord.records.registry import Registry
 from onrecord.records.workflow import Workflow
 from onrecord.runtime import recovery
 from onrecord.runtime.conversation import Conversation
+from onrecord.runtime.definitions import Definitions
 from onrecord.runtime.engine import Engine
+from onrecord.runtime.handoff import Handoff, HandoffDesk
 from onrecord.runtime.message import checked_id
 from onrecord.store.rows import Conflict
 from onrecord.turn.deeds import Failed, Succeeded
@@ -37,6 +41,7 @@ class App:
     """Nothing needs opening: the database and the interpreter start on first use.
 
     `db` is an SQLAlchemy URL. `clock` returns an aware datetime, whose zone is the default `timezone`.
+    `flow` is a `Flow` or a document's path; in `observe` mode it records what it would refuse.
     `deps` reaches operations as `ctx.deps`. `encoder` is a folder with the local interpreter's model.
     """
 
@@ -46,28 +51,39 @@ class App:
         *,
         db: str = DEFAULT_DB,
         model: None = None,
+        flow: Flow | str | Path | None = None,
+        flow_mode: Mode = "enforce",
         locale: str = "en",
         timezone: str | tzinfo | None = None,
         clock: Callable[[], datetime] | None = None,
         deps: Any = None,
         encoder: str | Path | None = None,
     ) -> None:
-        if isinstance(workflows, Workflow):
-            raise DefinitionError(f"App takes a list of workflows. Write App([{workflows.name}]).")
         if model is not None:
             raise DefinitionError("This version has only the local interpreter. Leave out model=.")
-        self.workflows = list(workflows)
-        self.deps, self._encoder, self._tools = deps, encoder, list[Operation]()
+        self.deps, self._encoder = deps, encoder
         self._clock = clock or partial(datetime.now, UTC)
         self._wording = Wording(_locale(locale), _zone(timezone))
-        self._registry = Registry(self.workflows)
-        self._checked = False
+        self._handoff = HandoffDesk(self)
+        self._definitions = Definitions(workflows, flow, flow_mode, self._handoff.tool)
+        self.workflows = self._definitions.workflows
         self.use_database(db)
 
     def use_database(self, db: str) -> None:
         """Point the app at another database, before its first turn or after `close`."""
         self.engine = Engine(str(db), self._clock)
         self.engine.on_held = partial(recovery.recover_foreign, self.engine)
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """Within the block the app has an empty store in memory, and every effect succeeds without being called."""
+        real = self.engine
+        self.use_database("sqlite://")
+        self.engine.stubs_effects = True
+        try:
+            yield
+        finally:
+            self.engine = real
 
     @overload
     def tool(self, function: Function, /) -> Operation: ...
@@ -79,20 +95,42 @@ class App:
         changes: bool = True,
         reads: Sentence | None = None,
         timeout: float = 30,
+        needs_user: bool = False,
+        access: Function | None = None,
         **settings: Unpack[Settings],
     ) -> Callable[[Function], Operation]: ...
     def tool(self, function: Any = None, /, **settings: Any) -> Any:
         """Declare an operation with no record of its own. It runs once, after confirmation, like an effect.
 
         With `changes=False` it is a look-up, which runs at once; `reads` says how its result reads.
+        With `needs_user` it waits for an anonymous caller to be identified. `access` lets an actor use it.
         """
+        return self._declare(function, settings)
 
+    @overload
+    def identify(self, function: Function, /) -> Operation: ...
+    @overload
+    def identify(
+        self, /, *, attempts: int = 3, timeout: float = 30, **settings: Unpack[Settings]
+    ) -> Callable[[Function], Operation]: ...
+    def identify(self, function: Any = None, /, *, attempts: int = 3, **settings: Any) -> Any:
+        """Declare a check that returns a user's id or None. Success binds an anonymous conversation, once."""
+        if not isinstance(attempts, int) or attempts < 1:
+            raise DefinitionError(f"attempts= must be 1 or more, not {attempts!r}.")
+        return self._declare(
+            function, settings | {"changes": False, "role": "identify", "attempts": attempts}
+        )
+
+    def on_handoff(self, function: F) -> F:
+        """Pass the conversation to a person. It runs as an effect, and may take `handoff`, `key` and `ctx`."""
+        if self._handoff.hook:
+            raise DefinitionError("The app has an on_handoff hook already. Make every call in that one.")
+        self._handoff.hook = Hook.bind(function, "on_handoff", records={"handoff": Handoff}, extras=["key"])
+        return function
+
+    def _declare(self, function: Function | None, settings: dict[str, Any]) -> Any:
         def declare(function: Function) -> Operation:
-            tool = Operation(function, None, **settings)
-            self._registry = Registry(self.workflows, [*self._tools, tool], self._registry)
-            self._tools.append(tool)
-            self._checked = False
-            return tool
+            return self._definitions.add_tool(Operation(function, None, **settings))
 
         return declare if function is None else declare(function)
 
@@ -105,7 +143,10 @@ class App:
         locale: str | None = None,
         timezone: str | tzinfo | None = None,
     ) -> Conversation:
-        """`user` must come from your own sign-in, never from the request's body."""
+        """`user` must come from your own sign-in, never from the request's body; None is an anonymous caller.
+
+        `actor` is a member of staff or a delegate who acts for the user, as far as `access=` allows.
+        """
         wording = self._wording
         if locale or timezone:
             wording = Wording(_locale(locale) if locale else wording.locale, _zone(timezone) or wording.zone)
@@ -209,14 +250,13 @@ class App:
 
     @property
     def registry(self) -> Registry:
-        # Operations may be declared after the app that holds their workflow.
-        declared = sum(len(workflow.operations) for workflow in self.workflows) + len(self._tools)
-        if declared != len(self._registry.signatures):
-            self._registry, self._checked = Registry(self.workflows, self._tools, self._registry), False
-        if not self._checked:
-            self._registry.check_complete()
-            self._checked = True
-        return self._registry
+        return self._definitions.current()[0]
+
+    @property
+    def flow(self) -> Flow | None:
+        """The flow as it runs: with the app's tools, and with the hand-off always within reach."""
+        bound = self._definitions.current()[1]
+        return bound.flow if bound else None
 
     def occasion(
         self, conversation_id: str, wording: Wording | None = None, actor: str | None = None
@@ -224,7 +264,8 @@ class App:
         now, wording = self.engine.now(), wording or self._wording
         if wording.zone is None:
             wording = Wording(wording.locale, now.tzinfo)
-        return Occasion(self.registry, conversation_id, now, wording, actor, self.deps)
+        registry, flow = self._definitions.current()
+        return Occasion(registry, conversation_id, now, wording, actor, self.deps, flow)
 
     def _require(self, workflow: Workflow[Any]) -> None:
         if workflow not in self.workflows:

@@ -3,22 +3,26 @@
 import asyncio
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from onrecord.errors import ForeignConversation, TurnIdReused
+from onrecord.errors import ForeignConversation, InvalidInput, TurnIdReused
 from onrecord.facts import Card, Turn
 from onrecord.facts.wording import Wording
+from onrecord.flow import Stack
 from onrecord.runtime import recovery
 from onrecord.runtime.engine import MAX_CONFLICTS, contention
 from onrecord.runtime.message import Message, checked_id
 from onrecord.store.rows import Conflict, Snapshot
 from onrecord.turn import decide, intake
-from onrecord.turn.moves import Attachment, Click, Move
+from onrecord.turn.desk import Desk
+from onrecord.turn.moves import Attachment, Click, Move, Remark
 from onrecord.turn.occasion import Occasion
 from onrecord.turn.reads import HookCall, Known
 from onrecord.turn.state import Progress, Reservation, State
+from onrecord.turn.steering import events
+from onrecord.turn.steering.binding import as_slot
 
 if TYPE_CHECKING:
     from onrecord.runtime.app import App
@@ -59,11 +63,51 @@ class Conversation:
         """Decide acts directly, with no language."""
         return await self._take(Message.of(None, acts), turn_id)
 
-    async def _take(self, message: Message, turn_id: str | None) -> Turn:
+    async def start(self, *, turn_id: str | None = None) -> Turn:
+        """Speak first: a greeting, and whatever the flow opens with."""
+        return await self._take(Message.of(None, [Remark("greeting")]), turn_id, by_user=False)
+
+    async def set(self, values: Mapping[str, Any]) -> None:
+        """Write keys of the flow's state, as the application; None removes one."""
+        plain = intake.plain_values(values)
+        if wrong := [
+            key for key, value in plain.items() if value == intake.UNREADABLE or not isinstance(key, str)
+        ]:
+            raise InvalidInput(f"The key {wrong[0]!r} must be text, and its value must have a JSON form.")
+        await self.amend(partial(events.write, values={key: as_slot(value) for key, value in values.items()}))
+
+    async def resume(self) -> None:
+        """Give a handed-off conversation back to the assistant."""
+
+        def take_back(desk: Desk) -> None:
+            if desk.state.status == "handed_off":
+                desk.state.status = "active"
+
+        await self.amend(take_back)
+
+    async def stack(self) -> Stack:
+        """A copy of the conversation's place in the flow, to `explain` or inspect."""
+        flow = self._occasion().flow
+        if flow is None:
+            raise InvalidInput("This app has no flow. Pass one as App(..., flow=...).")
+        return flow.open((await self._load_between_turns()).state.flow)
+
+    async def amend(self, step: Callable[[Desk], None]) -> None:
+        await self._engine.amend(self._occasion(), self._load_between_turns, step)
+
+    async def _load_between_turns(self) -> Snapshot:
+        return await self._load(Progress("", "", ""), recovers=False)
+
+    async def _take(self, message: Message, turn_id: str | None, *, by_user: bool = True) -> Turn:
         engine, seed = self._engine, secrets.token_hex(8)
         turn_id = f"turn_{seed}" if turn_id is None else checked_id(turn_id, "turn_id")
         progress = Progress(
-            turn_id, message.fingerprint, seed, message.input, knows_reply=bool(message.reply_to)
+            turn_id,
+            message.fingerprint,
+            seed,
+            message.input,
+            knows_reply=bool(message.reply_to),
+            by_user=by_user,
         )
         moves: list[Move] | None = None
         known: Known = {}
@@ -136,7 +180,11 @@ class Conversation:
         self, message: Message, snapshot: Snapshot, progress: Progress, known: Known
     ) -> Sequence[Move]:
         text = (message.text or "").strip()
-        if not text or len(message.text or "") > decide.MAX_MESSAGE_LENGTH:
+        if (
+            not text
+            or snapshot.state.status == "handed_off"
+            or len(message.text or "") > decide.MAX_MESSAGE_LENGTH
+        ):
             return ()
         from onrecord.language.cascade import understand
         from onrecord.runtime.scenes import scene

@@ -5,9 +5,10 @@ No transaction is open while an app's code or an effect runs.
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from onrecord.errors import DefinitionError, StoreError
@@ -23,6 +24,8 @@ from onrecord.turn.desk import Desk
 from onrecord.turn.occasion import Occasion
 from onrecord.turn.reads import CardById, CaseById, CasesOf, HoldTaken, HookCall, Known, Read, Unread
 from onrecord.turn.state import Progress, Reservation
+from onrecord.turn.steering import events
+from onrecord.turn.steering.binding import as_slot
 
 if TYPE_CHECKING:
     from onrecord.store.store import Store
@@ -44,6 +47,7 @@ class Committed:
 class Engine:
     def __init__(self, url: str, clock: Callable[[], datetime]) -> None:
         self._url, self._clock = url, clock
+        self.stubs_effects = False
         self._effects: set[asyncio.Task[Any]] = set()
         # Called with the key of another conversation's reservation when a turn runs into it.
         self.on_held: Callable[[Occasion, str], Awaitable[bool]] | None = None
@@ -138,16 +142,41 @@ class Engine:
                 reservation.deadline + lag,
                 reservation.lands_by + lag,
             )
-        snapshot = await self.store.run(self.store.commit, snapshot, desk.state, desk.writes, ended)
+        snapshot = await self.store.run(
+            self.store.commit, snapshot, desk.state_to_store(), desk.writes, ended
+        )
         for where, error in desk.faults:
             logger.error("%s failed in conversation %r: %s", where, snapshot.id, error, exc_info=error)
+        for key, action in desk.background:
+            self._spawn(self._run_in_background(desk.occasion, key, action))
         return Committed(snapshot, desk, turn)
+
+    async def amend(
+        self, occasion: Occasion, load: Callable[[], Awaitable[Snapshot | None]], step: Callable[[Desk], None]
+    ) -> None:
+        """Change a conversation's state between turns."""
+        for _ in range(MAX_CONFLICTS):
+            snapshot = await load()
+            assert snapshot
+            desk = (await self.consult(occasion, snapshot, Progress("", "", ""), {}, step))[0]
+            with suppress(Conflict):
+                await self.commit(snapshot, desk, None)
+                return
+        raise contention(occasion.conversation_id)
+
+    async def _run_in_background(self, occasion: Occasion, key: str, action: HookCall) -> None:
+        returned = await call(action.hook, action.given(), action.timeout)
+        if returned.error:
+            logger.error("The background action for %r failed.", key, exc_info=returned.error)
+            return
+        write = partial(events.write, values={key: as_slot(returned.value)})
+        await self.amend(occasion, partial(self.load, occasion.conversation_id), write)
 
     async def finish(self, committed: Committed, *, seen: bool = True) -> Turn | None:
         """Dispatch and settle the turn's effects. Cancelling the caller cancels neither."""
         if committed.desk.dispatch is None:
             return committed.turn
-        return await self._shielded(self._run_effects(committed, seen))
+        return await asyncio.shield(self._spawn(self._run_effects(committed, seen)))
 
     async def settle(
         self,
@@ -204,7 +233,7 @@ class Engine:
         while committed.desk.dispatch:
             desk = committed.desk
             reservation, given = committed.desk.dispatch
-            outcome = await _dispatch(desk, reservation, given)
+            outcome = Succeeded() if self.stubs_effects else await _dispatch(desk, reservation, given)
             # Reserved cases cannot have changed, so they need not be read again.
             held: Known = {
                 CaseById(*key): case for key, (_, case) in desk.writes.cases.items() if case and case.held_by
@@ -217,11 +246,11 @@ class Engine:
             committed = settled
         return committed.turn
 
-    def _shielded(self, work: Coroutine[Any, Any, T]) -> Awaitable[T]:
+    def _spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         task = asyncio.create_task(work)
         self._effects.add(task)
         task.add_done_callback(self._effects.discard)
-        return asyncio.shield(task)
+        return task
 
 
 def contention(conversation_id: str) -> StoreError:

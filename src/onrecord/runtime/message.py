@@ -10,7 +10,17 @@ from pydantic_core import to_json
 from onrecord.errors import InvalidInput
 from onrecord.turn import intake
 from onrecord.turn.decide import MAX_MESSAGE_LENGTH
-from onrecord.turn.moves import Act, Ambiguous, Assent, Attachment, Correction, Described, Move, Question
+from onrecord.turn.moves import (
+    Act,
+    Ambiguous,
+    Assent,
+    Attachment,
+    Correction,
+    Described,
+    Inform,
+    Move,
+    Question,
+)
 
 MAX_ID_LENGTH = 256
 MAX_ATTACHMENTS = 50
@@ -92,6 +102,18 @@ def _checked(move: Any) -> Move:
     for act in move.acts if isinstance(move, Ambiguous) else [move.act] if isinstance(move, Question) else ():
         if act is not None:
             _checked(act)
+    if isinstance(move, Inform):
+        named = (
+            isinstance(move.slots, Mapping)
+            and isinstance(move.decisions, Mapping)
+            and not isinstance(move.intents, str)
+        )
+        if not named or not all(
+            isinstance(name, str) for name in (*move.slots, *move.intents, *move.decisions)
+        ):
+            raise InvalidInput(
+                "Inform takes a dict of slots, a list of intents' names and a dict of decisions."
+            )
     return _with_arguments(move) if isinstance(move, Act | Correction) else move
 
 

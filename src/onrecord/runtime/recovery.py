@@ -5,7 +5,7 @@ from dataclasses import replace
 from onrecord.runtime.calls import call, logger
 from onrecord.runtime.engine import Engine
 from onrecord.store.rows import Snapshot
-from onrecord.turn import decide
+from onrecord.turn import settlement
 from onrecord.turn.deeds import Failed, Outcome, Succeeded, Unknown
 from onrecord.turn.occasion import Occasion
 from onrecord.turn.state import Progress, Reservation
@@ -79,7 +79,7 @@ async def _reconcile(
             snapshot,
             Progress("", "", ""),
             {},
-            lambda desk: decide.given_to_effect(desk, reservation),
+            lambda desk: settlement.given_to_effect(desk, reservation),
         )
         returned = await call(signature.operation.hooks.reconcile, given, signature.operation.timeout)
         if returned.error:

@@ -1,14 +1,15 @@
 """What the interpreter gets to see of a conversation. Every part of it is bounded."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 from onrecord.facts import Card
 from onrecord.language.scene import OpenObligation, OpenTarget, OpenValue, Scene, Waiting
-from onrecord.records.arguments import Rejected
+from onrecord.records.arguments import Argument, Rejected
 from onrecord.records.case import Case
+from onrecord.records.registry import Signature
 from onrecord.text.names import name_key
 from onrecord.text.values import Setting
 from onrecord.turn import queue
@@ -33,15 +34,16 @@ def scene(desk: Desk, text: str, looked_at: Sequence[Card] | None) -> Scene:
         asked = [
             by_card.get(card.id) or Waiting(signatures[card.operation], None, {}, (), card) for card in known
         ]
+    form = _form(desk)
     focus = unique(desk.case(key) for key in state.focus)
     return Scene(
         registry=desk.registry,
         setting=Setting(desk.now.astimezone(desk.wording.zone), desk.wording.locale),
         cases=unique([*focus, *(each.case for each in waiting.values()), *_in_reach(desk, text)]),
         focus=focus,
-        waiting=list(waiting.values()),
+        waiting=[*([form] if form else []), *waiting.values()],
         asked=asked,
-        open=_open(desk, waiting) if looked_at is None else None,
+        open=_open(desk, waiting, form) if looked_at is None else None,
         can_revert=state.uncorrected is not None,
     )
 
@@ -49,20 +51,50 @@ def scene(desk: Desk, text: str, looked_at: Sequence[Card] | None) -> Scene:
 def _waiting(desk: Desk, request: Request) -> Waiting:
     signature = desk.registry.signatures[request.operation]
     key = next(queue.case_keys(desk, request), None)
-    values: dict[str, Any] = {}
-    for name, given in request.arguments.items():
-        if name in signature.arguments and description_in(given) is None:
-            with suppress(Rejected):
-                values[name] = signature.arguments[name].parse(given, desk.wording)
+    values = _typed(desk, signature.arguments, request.arguments)
     needs = request.wait.needs if isinstance(request.wait, Asking) else ()
     return Waiting(signature, desk.case(key) if key else None, values, needs, request.card)
 
 
-def _open(desk: Desk, waiting: dict[str, Waiting]) -> OpenValue | OpenTarget | OpenObligation | None:
+def _form(desk: Desk) -> Waiting | None:
+    """The flow's slots, and the decision that it asked about, as the values of one waiting act."""
+    stack, bound, ask = desk.stack, desk.occasion.flow, desk.state.open
+    if stack is None or bound is None or stack.complete:
+        return None
+    collecting = {slot for prompt in stack.prompts for slot in prompt.collect}
+    # Any words pass for free text, so such a slot is offered only once the flow has reached it.
+    arguments = {
+        slot: argument
+        for slot, argument in bound.slots.items()
+        if argument.type is not str or slot in collecting or stack.get(slot) is not None
+    }
+    values = _typed(
+        desk, arguments, {slot: stack.get(slot) for slot in arguments if stack.get(slot) is not None}
+    )
+    needs = (ask.key,) if ask and ask.key else ()
+    if needs and needs[0] not in arguments:
+        arguments[needs[0]] = bound.slots.get(needs[0]) or bound.answer_to(needs[0], stack)
+    return Waiting(Signature(bound.form, (), arguments), None, values, needs, None) if arguments else None
+
+
+def _typed(desk: Desk, arguments: Mapping[str, Argument], given: Mapping[str, Any]) -> dict[str, Any]:
+    values = {}
+    for name, value in given.items():
+        if name in arguments and description_in(value) is None:
+            with suppress(Rejected):
+                values[name] = arguments[name].parse(value, desk.wording)
+    return values
+
+
+def _open(
+    desk: Desk, waiting: dict[str, Waiting], form: Waiting | None
+) -> OpenValue | OpenTarget | OpenObligation | None:
     ask = desk.state.open
     if ask and ask.case:
         case = desk.case(ask.case)
         return OpenObligation(case, ask.obligation, ask.sentence) if case else None
+    if form and form.needs:
+        return OpenValue(form, form.signature.arguments[form.needs[0]])
     act = waiting.get(ask.request_id or "") if ask else None
     if act is None or not act.needs:
         return None

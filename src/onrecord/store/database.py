@@ -30,21 +30,20 @@ class Database:
     def __init__(self, url: str) -> None:
         try:
             self.url = make_url(url)
-        except ArgumentError:
-            raise DefinitionError(
-                f"db= must be an SQLAlchemy URL. For a file, write 'sqlite:///{url}'."
-            ) from None
-        if self.url.drivername not in ("sqlite", "sqlite+pysqlite"):
-            raise DefinitionError(
-                f"db= names {self.url.drivername}, but the store runs on SQLite. Use 'sqlite:///desk.db'."
+            if self.url.drivername not in ("sqlite", "sqlite+pysqlite"):
+                raise ValueError("the store runs on SQLite")
+            self._engine: Engine = create_engine(
+                self.url,
+                poolclass=StaticPool,
+                paramstyle="named",
+                isolation_level="AUTOCOMMIT",
+                connect_args={"timeout": 0, "check_same_thread": False},
             )
-        self._engine: Engine = create_engine(
-            self.url,
-            poolclass=StaticPool,
-            paramstyle="named",
-            isolation_level="AUTOCOMMIT",
-            connect_args={"timeout": 0, "check_same_thread": False},
-        )
+        except (ArgumentError, ValueError):
+            # The URL itself is not quoted, since it may hold a password.
+            raise DefinitionError(
+                "db= must be an SQLite URL with three slashes, such as 'sqlite:///desk.db'."
+            ) from None
         self.sql = Statements(self._engine.dialect)
         self._connection: sqlite3.Connection | None = None
         # Apps may share one App between threads, and a transaction belongs to the connection.

@@ -47,6 +47,13 @@ class Store:
         row = self._one(self._sql.turn, {"conversation_id": conversation_id, "id": turn_id})
         return row and _stored_turn(row)
 
+    def latest_turns(self, conversation_id: str, limit: int) -> list[tuple[str, Turn]]:
+        """Each turn with its input, oldest first."""
+        rows = self._execute(
+            self._sql.latest_turns, {"conversation_id": conversation_id, "limit": limit}
+        ).fetchall()
+        return [(given, Turn.model_validate_json(body)) for given, body in reversed(rows)]
+
     def case(self, workflow: Workflow[Any], case_id: str) -> Case | None:
         row = self._one(self._sql.case, {"workflow": workflow.name, "id": case_id})
         return row and _case(workflow, row)

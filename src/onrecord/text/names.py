@@ -49,6 +49,10 @@ def _singular(word: str) -> str:
     return word[:-1] if len(word) > 3 and word.isalpha() and word[-1] == "s" and word[-2] != "s" else word
 
 
+def is_plural(label: str) -> bool:
+    return label.endswith("s") and not label.endswith(("ss", "us"))
+
+
 def humanize(identifier: str) -> str:
     """`pay_back` and `PayBack` both read "pay back"."""
     return _CAMEL_HUMP.sub(" ", identifier).replace("_", " ").lower().strip()

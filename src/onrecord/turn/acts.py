@@ -4,16 +4,15 @@ from dataclasses import replace
 from typing import Any
 
 from onrecord.errors import DefinitionError
-from onrecord.facts import Knowledge
-from onrecord.records.fields import show
 from onrecord.records.refuse import Refuse
 from onrecord.text.money import CurrencyMismatch
-from onrecord.text.names import capitalize, end_sentence
-from onrecord.turn import arguments, cards, deeds, drafts, intake, queue, targets
+from onrecord.turn import arguments, cards, deeds, drafts, identity, intake, lookups, queue, targets
 from onrecord.turn.attempt import Attempt, Missing, Stopped
 from onrecord.turn.desk import Desk, key_of
+from onrecord.turn.drafts import Proposal
 from onrecord.turn.reads import Unread
-from onrecord.turn.state import ClosedCard, Confirming, Pointer, Queued, Request
+from onrecord.turn.state import ClosedCard, Confirming, Deed, Pointer, Queued, Request
+from onrecord.turn.steering import admission
 
 
 def attempt_for(desk: Desk, request: Request) -> Attempt:
@@ -26,6 +25,7 @@ def attempt_for(desk: Desk, request: Request) -> Attempt:
         request.rejected,
         request.wants_card,
         request.countered,
+        request.question,
     )
     return Attempt(desk, own, desk.registry.signatures[request.operation])
 
@@ -36,11 +36,14 @@ def decide(desk: Desk, request: Request, confirmed: Confirming | None = None) ->
         desk.drop(request.id)
         desk.refuse(desk.refusal("unknown_operation"))
         return
+    if desk.state.status == "handed_off":
+        desk.refuse(desk.refusal("handed_off"))
+        return
     if request.id not in desk.progress.touched:
         desk.progress.touched.append(request.id)
     attempt = attempt_for(desk, request)
     try:
-        _pass_checks(attempt, confirmed)
+        decided = _pass_checks(attempt, confirmed)
     except Unread:
         raise
     except Missing as missing:
@@ -53,6 +56,11 @@ def decide(desk: Desk, request: Request, confirmed: Confirming | None = None) ->
                 ClosedCard(confirmed.card.id, "failed", request.id, key_of(attempt.ref), cards.CONFIRM)
             )
         answer_refusal(attempt, as_refusal(attempt, error))
+    else:
+        if decided:
+            deeds.carry_out(attempt, *decided)
+    if desk.waiting(request.id) is None:
+        desk.progress.ended.append(request.operation)
 
 
 def as_refusal(attempt: Attempt, error: Exception) -> Refuse:
@@ -123,50 +131,56 @@ def check_requirement(attempt: Attempt) -> None:
         raise attempt.desk.refusal("not_possible")
 
 
-def _pass_checks(attempt: Attempt, confirmed: Confirming | None) -> None:
+def _pass_checks(attempt: Attempt, confirmed: Confirming | None) -> tuple[Proposal, Deed] | None:
+    """Returns what is to be carried out, unless the act was a look-up or now waits on a card."""
     desk, request, operation = attempt.desk, attempt.request, attempt.signature.operation
-    workflow = operation.workflow
-    if operation.creates and workflow:
-        desk.progress.mentions[workflow.name] = [Pointer("request", request.id)]
+    if operation.creates and operation.workflow:
+        desk.progress.mentions[operation.workflow.name] = [Pointer("request", request.id)]
     if not confirmed:
         targets.adopt_mention(attempt)
     if unavailable := queue.unavailable(desk, attempt.signature.workflow):
         raise Stopped(unavailable)
-    queue.check_prerequisite(attempt)
     try:
+        identity.check_known(attempt)
+        admission.admit(attempt, confirmed=confirmed is not None)
+        queue.check_prerequisite(attempt)
         find_targets(attempt)
-    except Missing:
+    except (Missing, Stopped):
+        # An act that is held by the user's words must not go on waiting, to run later.
         queue.check_limits(attempt)
         raise
     if not confirmed:
         queue.check_limits(attempt)
+    identity.check_access(attempt)
     queue.check_free(attempt)
     check_requirement(attempt)
-    if operation.creates and workflow and workflow.singleton:
-        queue.check_singleton(attempt)
+    queue.check_singleton(attempt)
     arguments.complete(attempt)
-    if not operation.changes:
-        _look_up(attempt)
-        return
+    if not confirmed:
+        admission.admit_values(attempt)
+    if operation.changes:
+        return _propose(attempt, confirmed)
+    lookups.look_up(attempt)
+    return None
+
+
+def _propose(attempt: Attempt, confirmed: Confirming | None) -> tuple[Proposal, Deed] | None:
+    desk, request, operation = attempt.desk, attempt.request, attempt.signature.operation
     _keep_time_of_card(attempt)
     proposal = drafts.propose(attempt, seen_before=confirmed is not None)
-    case = attempt.case
-    if workflow and workflow.singleton and case and case.finished:
-        draft = proposal.drafts.get(attempt.signature.targets[0].name)
-        if draft and not draft.finished:
-            queue.check_singleton(attempt, reopens=True)
+    queue.check_reopening(attempt, proposal.drafts)
     attempt.subject = attempt.sentence("subject", proposal.records if proposal.created else None)
     if confirmed and confirmed.digest != proposal.digest:
         desk.refuse(desk.refusal("card_stale", "changed"), confirmed.card.case_ref)
         desk.drop(request.id)
-        decide(desk, replace(request, at=desk.now, wants_card=True))
-        return
+        desk.progress.agenda.insert(0, replace(request, wants_card=True))
+        return None
     confirm = operation.hooks.confirm(attempt.given()) if operation.hooks.confirm else operation.confirm
     # Only an explicit False waives the card: a function that forgets to return must not.
     if confirmed or (confirm is False and not request.wants_card and not proposal.context.disclosures):
-        deeds.carry_out(attempt, proposal, confirmed.card.id if confirmed else None)
-    else:
-        cards.ask_to_confirm(attempt, proposal, click_only=confirm == "click")
+        return proposal, deeds.prepare(attempt, proposal, confirmed.card.id if confirmed else None)
+    cards.ask_to_confirm(attempt, proposal, click_only=confirm == "click")
+    return None
 
 
 def _keep_time_of_card(attempt: Attempt) -> None:
@@ -187,24 +201,6 @@ def _keep_time_of_card(attempt: Attempt) -> None:
                 before.request.arguments,
                 before.values,
             )
-
-
-def _look_up(attempt: Attempt) -> None:
-    desk, operation = attempt.desk, attempt.signature.operation
-    drafts.load(attempt)
-    returned = attempt.call("look-up", operation.call)
-    result = returned.value
-    text = attempt.sentence("reads", result=result)
-    if text is None:
-        empty = result is None or (isinstance(result, str | list | tuple | dict) and not result)
-        text = (
-            desk.say("knowledge.found_nothing")
-            if empty
-            else end_sentence(capitalize(show(result, desk.wording)))
-        )
-    desk.drop(attempt.request.id)
-    desk.state.values.update(returned.context.writes)
-    desk.note(Knowledge(chunk_id=desk.new_id("chunk"), source_id=operation.name, text=text))
 
 
 def _stop(attempt: Attempt, stopped: Stopped, confirmed: Confirming | None) -> None:

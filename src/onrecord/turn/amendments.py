@@ -9,11 +9,12 @@ from onrecord.facts import ActChangedNothing, ActHeld
 from onrecord.records import phrasing
 from onrecord.records.arguments import Choice
 from onrecord.records.registry import Signature
-from onrecord.turn import acts, cards, queue, targets
+from onrecord.turn import acts, cards, identity, queue, targets
 from onrecord.turn.attempt import Attempt, Missing
 from onrecord.turn.desk import Desk
 from onrecord.turn.moves import Act, Ambiguous, Condition, Correction, Described, Withdrawal
 from onrecord.turn.state import Asking, Confirming, Pointer, Queued, Request
+from onrecord.turn.steering import hearing
 
 MAX_OPERATION_CHOICES = 3
 
@@ -29,6 +30,9 @@ def request_for(desk: Desk, act: Act, base: Request | None = None) -> Request:
 
 
 def start(desk: Desk, act: Act) -> None:
+    if raised := hearing.as_inform(desk, act):
+        hearing.inform(desk, raised)
+        return
     signature = desk.registry.signatures.get(act.operation)
     earlier = _same_act(desk, act, signature) if signature else None
     if earlier is None or signature is None:
@@ -161,6 +165,9 @@ def _withdrawn(desk: Desk, request: Request) -> None:
     attempt, action = describe(desk, request)
     desk.drop(request.id)
     desk.state.uncorrected = None
+    desk.progress.ended.append(request.operation)
+    if attempt.signature.operation.role == "identify":
+        identity.give_up(desk)
     explanation = desk.say("unchanged.withdrawn", action=action)
     desk.note(ActChangedNothing(case_ref=attempt.ref, operation=request.operation, explanation=explanation))
 

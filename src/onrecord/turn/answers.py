@@ -85,7 +85,7 @@ def _without_card(desk: Desk, yes: bool) -> None:
     elif not yes and state.open and (asked := desk.waiting(state.open.request_id)):
         progress.agenda.insert(0, Withdrawal(asked.operation))
     else:
-        progress.remarks.append("remark.fine" if yes else "remark.enough")
+        progress.remarks.append("remark.fine" if yes or state.open else "remark.enough")
 
 
 def _answer_open(desk: Desk, request: Request, card: Card, option_id: str) -> None:
@@ -116,6 +116,7 @@ def _decline(desk: Desk, request: Request, card: Card) -> None:
     desk.close(ClosedCard(card.id, "declined", request.id, key_of(card.case_ref), DECLINE))
     desk.drop(request.id)
     desk.state.uncorrected = None
+    desk.progress.ended.append(request.operation)
     fact = InstructionDeclined(
         case_ref=card.case_ref,
         interaction_id=card.id,

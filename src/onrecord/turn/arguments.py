@@ -8,9 +8,10 @@ from onrecord.records.arguments import NUMBERS, Argument, Choice, Rejected
 from onrecord.records.fields import currencies_in
 from onrecord.records.refuse import Refuse
 from onrecord.text.money import Money
-from onrecord.text.names import capitalize, end_sentence
+from onrecord.text.names import capitalize, end_sentence, is_plural
 from onrecord.turn import options
 from onrecord.turn.attempt import MAX_OPTIONS, Attempt, Missing
+from onrecord.turn.desk import Desk
 from onrecord.turn.intake import DESCRIBED, OPEN_ITEM, UNREADABLE, description_in
 
 _ABSENT = object()
@@ -184,7 +185,9 @@ def _ask(attempt: Attempt, gaps: list[Gap]) -> Missing:
     choices = list(asked.choices)
     if first.askable and name in attempt.signature.operation.hooks.options:
         choices = first.choices or _live_choices(attempt, asked)
-    question = attempt.signature.operation.questions.get(needs[0]) or _question(attempt, asked, choices)
+    question = attempt.signature.operation.questions.get(needs[0]) or question_for(
+        attempt.desk, asked, choices
+    )
     kind = "boolean" if asked.type is bool else "single_select"
     shown = choices if len(choices) <= MAX_OPTIONS else []
     return Missing("argument", needs, labels, question, reason, kind, shown)  # type: ignore[arg-type]
@@ -200,19 +203,17 @@ def _labels(gap: Gap) -> list[str]:
     return [part.label for part in gap.argument.parts if part.name in gap.parts] or [gap.argument.label]
 
 
-def _question(attempt: Attempt, argument: Argument, choices: list[Choice]) -> str:
-    say, label = attempt.desk.say, argument.label
+def question_for(desk: Desk, argument: Argument, choices: list[Choice]) -> str:
+    say, label = desk.say, argument.label
     if argument.type is bool:
         return say("ask.boolean", label=capitalize(label))
     if len(choices) > MAX_OPTIONS:
         return say("ask.narrow", label=label, count=len(choices))
     if choices:
-        listed = attempt.desk.wording.listing([choice.label for choice in choices], either=True)
+        listed = desk.wording.listing([choice.label for choice in choices], either=True)
         return say("ask.choice", label=label, choices=listed)
     if argument.is_amount and label in ("amount", "sum"):
         return say("ask.amount")
-    counted = label.removeprefix("number of ")
-    plural = counted.endswith("s") and not counted.endswith(("ss", "us"))
-    if plural and argument.type is int and not argument.many:
-        return say("ask.count", label=counted)
-    return say("ask.values" if plural and counted == label else "ask.value", label=label)
+    if argument.counted:
+        return say("ask.count", label=argument.counted)
+    return say("ask.values" if is_plural(label) and " of " not in label else "ask.value", label=label)

@@ -6,7 +6,6 @@ from onrecord.facts import (
     Card,
     InteractionAvailable,
     ObligationOpen,
-    OperationAvailable,
     Receipt,
     ValueNeeded,
 )
@@ -14,15 +13,13 @@ from onrecord.facts.kinds import Relevance
 from onrecord.facts.turn import Status
 from onrecord.records.case import Case
 from onrecord.records.fields import Look, public_json, show
-from onrecord.records.refuse import Refuse
-from onrecord.records.registry import Signature
 from onrecord.text.names import name_key
-from onrecord.turn import cards, questions, queue
+from onrecord.turn import cards, offers, queue
 from onrecord.turn.desk import Desk, key_of, unique
 from onrecord.turn.state import Asking, Confirming, Note, OpenAsk, Request
+from onrecord.turn.steering import admission, leading
 
 MAX_BACKGROUND = 5
-MAX_OFFERS = 3
 
 
 @dataclass(slots=True)
@@ -41,9 +38,12 @@ class Answer:
     confirmations: list[Confirming] = field(default_factory=list)
     value: Note | None = None
     question: str | None = None
+    last_words: list[str] = field(default_factory=list)
+    # A person has the conversation, so the assistant says nothing.
+    silent: bool = False
 
 
-def conclude(desk: Desk) -> Answer:
+def conclude(desk: Desk, *, silent: bool = False) -> Answer:
     state, progress = desk.state, desk.progress
     state.focus = progress.engaged or state.focus
     state.open = None
@@ -56,22 +56,31 @@ def conclude(desk: Desk) -> Answer:
         state.status,
         progress.remarks,
     )
+    state.last_turn_id, state.answered, state.echo = progress.turn_id, progress.answered, None
+    answer.last_words, answer.silent = progress.last_words, silent
+    if state.status != "active":
+        state.asked = []
+        return answer
     shown = _with_cards(desk)
     asked = _to_ask(desk, shown)
     if asked and isinstance(wait := asked[0].wait, Asking):
         _ask_value(desk, answer, asked[0], wait)
     elif asked:
         answer.confirmations = [each.wait for each in asked if isinstance(each.wait, Confirming)]
-    if asked:
-        answer.lead_in = progress.lead_in
+    else:
+        answer.question = leading.question(desk)
+    if asked and progress.lead_in:
+        answer.lead_in = desk.say(progress.lead_in)
+    elif asked or answer.question:
+        answer.lead_in = leading.where_things_stood(desk, with_values=not answer.confirmations)
     answer.asked = state.asked = [each.card.id for each in asked if each.card]
     answer.cards = [each.card for each in shown if each.card]
     for card in answer.cards:
         desk.note(InteractionAvailable(interaction_id=card.id, interaction_kind=card.kind))
     _note_obligations(desk, answer, is_ask=not asked)
-    _note_offers(desk, is_ask=not asked and answer.question is None)
-    state.last_turn_id, state.answered = progress.turn_id, progress.answered
-    state.echo = (name_key(progress.words), desk.now) if progress.said_yes and answer.confirmations else None
+    offers.close_turn(desk, is_ask=not asked and answer.question is None and not answer.last_words)
+    if progress.said_yes and answer.confirmations:
+        state.echo = name_key(progress.words), desk.now
     return answer
 
 
@@ -87,14 +96,17 @@ def _drop_passed_look_ups(desk: Desk) -> None:
     )
     if desk.progress.receipts or any(changing):
         for request in desk.earlier():
-            if not signatures[request.operation].operation.changes and isinstance(request.wait, Asking):
+            operation = signatures[request.operation].operation
+            if not operation.changes and operation.role is None and isinstance(request.wait, Asking):
                 desk.drop(request.id)
 
 
 def _with_cards(desk: Desk) -> list[Request]:
     """New cards first, then the open, current cards of engaged cases."""
     progress = desk.progress
-    holders = [each for each in desk.state.waiting if each.card and _is_open(desk, each)]
+    holders = [
+        each for each in desk.state.waiting if each.card and _is_open(desk, each) and _is_admitted(desk, each)
+    ]
     if alone := [each for each in holders if each.card and each.card.id == progress.ask_alone]:
         new = [each for each in holders if each.id in progress.touched and each is not alone[0]]
         return [*new, *alone]
@@ -128,6 +140,12 @@ def _is_open(desk: Desk, request: Request) -> bool:
     return request.card is not None and not cards.has_expired(desk, request.card)
 
 
+def _is_admitted(desk: Desk, request: Request) -> bool:
+    """An act that a digression has suspended is not asked about until the flow is back."""
+    is_choice = isinstance(request.wait, Asking) and request.wait.about == "operation"
+    return is_choice or admission.admits(desk, request.operation)
+
+
 def _has_no_case(request: Request) -> bool:
     ref = request.card.case_ref if request.card else None
     return ref is None or ref.expected_revision == 0
@@ -136,7 +154,11 @@ def _has_no_case(request: Request) -> bool:
 def _to_ask(desk: Desk, shown: list[Request]) -> list[Request]:
     """What this turn raised comes before what an earlier one left, and a card before a value."""
     touched, focus = desk.progress.touched, set(desk.state.focus)
-    values = [each for each in desk.state.waiting if isinstance(each.wait, Asking) and each.card is None]
+    values = [
+        each
+        for each in desk.state.waiting
+        if isinstance(each.wait, Asking) and each.card is None and _is_admitted(desk, each)
+    ]
     new_values = [each for each in values if each.id in touched]
     if shown and (shown[0].id in touched or not new_values):
         confirmations = [each for each in shown if isinstance(each.wait, Confirming)]
@@ -191,61 +213,3 @@ def _obligation_question(desk: Desk, case: Case, obligation: object, fact: Oblig
     if fact.relevance == "background":
         return desk.say("ask.obligation.background", subject=case.label, question=fact.sentence)
     return fact.sentence
-
-
-def _note_offers(desk: Desk, *, is_ask: bool) -> None:
-    """Offers close a turn that has nothing else to ask: once, and again whenever the user seems lost."""
-    progress, signatures = desk.progress, desk.registry.signatures
-    for name in dict.fromkeys(progress.offers):
-        if questions.offerable(desk, signatures[name]):
-            questions.offer(desk, signatures[name], "said")
-    facts = [note.fact for note in progress.results]
-    if not is_ask or any(isinstance(fact, OperationAvailable) for fact in facts) or _is_parting(desk):
-        return
-    lost = all(
-        fact.kind == "not_understood" or getattr(fact, "code", "") in ("no_answer", "unknown_operation")
-        for fact in facts
-    )
-    went_well = all(fact.kind not in ("act_refused", "act_held", "workflow_unavailable") for fact in facts)
-    if not lost and (desk.state.offered or not went_well):
-        return
-    desk.state.offered = True
-    done = {receipt.status_code for receipt in progress.receipts}
-    discussed = {key[0] for key in desk.state.focus}
-    rest = [each for each in signatures.values() if each.operation.status_code not in done]
-    rest.sort(key=lambda each: each.workflow is None or each.workflow.name not in discussed)
-    offered = 0
-    for signature in rest:
-        if (
-            offered < (2 * MAX_OFFERS if lost else MAX_OFFERS)
-            and questions.offerable(desk, signature)
-            and _fits_focus(desk, signature)
-        ):
-            questions.offer(desk, signature, "offers" if lost else "offers.also")
-            offered += 1
-
-
-def _fits_focus(desk: Desk, signature: Signature) -> bool:
-    """False if this turn was about one case, and that case does not meet the operation's requirement."""
-    requires, engaged = signature.operation.hooks.requires, desk.progress.engaged
-    if (
-        not requires
-        or len(engaged) != 1
-        or not signature.targets
-        or signature.targets[0].workflow.name != engaged[0][0]
-    ):
-        return True
-    case, first = desk.case(engaged[0]), signature.targets[0].name
-    if case is None or not requires.required <= {first, "ctx"}:
-        return True
-    try:
-        requires({first: case.copy(), "ctx": desk.context()})
-    except Refuse:
-        return False
-    return True
-
-
-def _is_parting(desk: Desk) -> bool:
-    return any(
-        remark in ("remark.thanks", "remark.goodbye", "remark.enough") for remark in desk.progress.remarks
-    )

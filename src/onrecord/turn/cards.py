@@ -43,12 +43,18 @@ def ask_to_confirm(attempt: Attempt, proposal: Proposal, *, click_only: bool) ->
 def ask_for(desk: Desk, request: Request, missing: Missing, ref: CaseRef | None, action: str) -> None:
     """Park the act with the values it has, and with a choice card if the answers can be listed."""
     earlier = desk.waiting(request.id)
+    opening = request.question if missing.about == "argument" and not request.arguments else None
+    missing.question = opening or missing.question
     fact = ValueNeeded(
         case_ref=ref, operation=request.operation, arguments=missing.labels, reason=missing.reason
     )
     under_way = earlier is not None and isinstance(earlier.wait, Asking) and earlier.wait.about == "argument"
     note = desk.note(
-        fact, action=action, question=missing.question, about=missing.about, under_way="yes" * under_way
+        fact,
+        action=action,
+        question=missing.question,
+        about=missing.about,
+        under_way="yes" * (under_way or bool(opening)),
     )
     choices = {_option_id(choice.value): choice for choice in missing.choices}
     card = None
@@ -63,7 +69,7 @@ def ask_for(desk: Desk, request: Request, missing: Missing, ref: CaseRef | None,
             expires_at=desk.now + CARD_LIFETIME,
         )
     values = {id: choice.value for id, choice in choices.items()}
-    desk.park(replace(request, wait=Asking(missing.about, missing.needs, note, card, values)))
+    desk.park(replace(request, question=None, wait=Asking(missing.about, missing.needs, note, card, values)))
 
 
 def proposed(change: Change) -> ProposedChange:

@@ -6,17 +6,28 @@ after which `settle` goes on with the same turn.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any, assert_never
+from typing import assert_never
 
 from onrecord.facts import AttachmentNotShown, Receipt
 from onrecord.records.registry import Registry
-from onrecord.turn import acts, amendments, answers, ask, deeds, intake, moves, questions, queue
+from onrecord.turn import (
+    acts,
+    amendments,
+    answers,
+    ask,
+    identity,
+    intake,
+    moves,
+    questions,
+    queue,
+    settlement,
+)
 from onrecord.turn.ask import Answer
-from onrecord.turn.attempt import Attempt
-from onrecord.turn.deeds import Failed, Outcome, Succeeded
+from onrecord.turn.deeds import Outcome
 from onrecord.turn.desk import Desk
-from onrecord.turn.reads import CaseById, Unread
-from onrecord.turn.state import Confirming, Deed, Note, Request, Reservation, Retracted, State, Task
+from onrecord.turn.reads import CaseById
+from onrecord.turn.state import Confirming, Note, Request, Reservation, Retracted, State, Task
+from onrecord.turn.steering import hearing, leading
 
 MAX_MESSAGE_LENGTH = 4000
 MAX_MOVES = 50
@@ -30,6 +41,9 @@ def begin(
     attachments: Sequence[moves.Attachment] = (),
 ) -> Answer | None:
     state, progress = desk.state, desk.progress
+    if state.status == "handed_off":
+        intake.plan(progress, message[:MAX_MOVES])
+        return _go_on(desk, silent=True)
     if state.untold:
         progress.remarks.append("late")
         progress.results += state.untold
@@ -43,7 +57,9 @@ def begin(
     if len(message) > MAX_MOVES:
         desk.refuse(desk.refusal("too_many_requests", limit=MAX_MOVES))
     else:
+        message = hearing.translate(desk, message)
         intake.plan(progress, message)
+        hearing.hear(desk, message)
     reason = desk.say("attachment.no_model")
     for file in attachments:
         progress.asides.append(
@@ -54,20 +70,10 @@ def begin(
 
 def settle(desk: Desk, reservation: Reservation, outcome: Outcome) -> Answer | None:
     """The desk starts from the reservation's progress. With none, its turn is over, and the next one tells."""
-    state, deed = desk.state, reservation.deed
-    state.running = [each for each in state.running if each.key != reservation.key]
-    if isinstance(outcome, Succeeded):
-        desk.writes.settled.append(reservation)
-        deeds.commit(desk, _with_result(desk, deed, outcome))
-    elif isinstance(outcome, Failed):
-        desk.writes.settled.append(reservation)
-        _fail(desk, reservation, outcome)
-    else:
-        state.running.append(replace(reservation, progress=None))
-        deeds.report_unknown(desk, deed)
+    settlement.record(desk, reservation, outcome)
     if reservation.progress is not None:
         return _go_on(desk)
-    _keep_for_next_turn(state, desk.progress.results, desk.progress.receipts)
+    _keep_for_next_turn(desk.state, desk.progress.results, desk.progress.receipts)
     return None
 
 
@@ -98,76 +104,30 @@ def likely_reads(registry: Registry, state: State, message: Sequence[moves.Move]
                 )
 
 
-def given_to_effect(desk: Desk, reservation: Reservation) -> dict[str, Any]:
-    """What the effect was called with, for its `reconcile`."""
-    attempt = _rebuild(desk, reservation.deed)
-    given, operation = attempt.given(), attempt.signature.operation
-    if operation.creates and operation.workflow:
-        given[operation.new_record_name] = operation.workflow.parse(reservation.deed.drafts[0].data or "")
-    return {"key": reservation.key} | given
-
-
-def _rebuild(desk: Desk, deed: Deed) -> Attempt:
-    """The attempt behind a reservation, with its cases as they were before the act."""
-    attempt = acts.attempt_for(desk, deed.request)
-    acts.find_targets(attempt)
-    for name, argument in attempt.signature.arguments.items():
-        given = deed.request.arguments
-        attempt.values[name] = (
-            argument.parse(given[name], desk.wording) if name in given else argument.default
-        )
-    return attempt
-
-
-def _with_result(desk: Desk, deed: Deed, outcome: Succeeded) -> Deed:
-    deed = (
-        replace(deed, state_writes=deed.state_writes | outcome.state_writes) if outcome.state_writes else deed
-    )
-    signature = desk.registry.signatures.get(deed.request.operation)
-    if outcome.result is None or signature is None or "reads" not in signature.operation.hooks.sentences:
-        return deed
-    try:
-        text = _rebuild(desk, deed).sentence("reads", result=outcome.result)
-    except Unread:
-        raise
-    except Exception as error:
-        # The effect has happened, so a bug in its wording must not stop the receipt.
-        desk.fault(f"reads= of {signature.name}", error)
-        return deed
-    return replace(deed, receipt=deed.receipt.model_copy(update={"text": f"{deed.receipt.text} {text}"}))
-
-
-def _fail(desk: Desk, reservation: Reservation, outcome: Failed) -> None:
-    deed, refusal = reservation.deed, outcome.refusal
-    deeds.release(desk, deed)
-    if refusal is None:
-        deeds.keep_key_for_retry(desk, reservation)
-        deeds.report_failure(desk, deed, desk.refusal("effect_failed"))
-    elif refusal.argument or refusal.instead:
-        attempt = _rebuild(desk, deed)
-        # The user confirmed this one, so it may get an offer even if it was one.
-        attempt.request.countered = False
-        acts.answer_refusal(attempt, acts.as_refusal(attempt, refusal))
-    else:
-        deeds.report_failure(desk, deed, refusal)
-
-
-def _go_on(desk: Desk) -> Answer | None:
+def _go_on(desk: Desk, *, silent: bool = False) -> Answer | None:
     progress = desk.progress
     while desk.dispatch is None:
         if awake := queue.next_awake(desk):
             acts.decide(desk, replace(awake, at=desk.now))
         elif progress.agenda:
             _perform(desk, progress.agenda.pop(0))
+        elif desk.state.status == "handed_off":
+            return ask.conclude(desk, silent=silent)
         else:
-            progress.results += progress.asides
-            for question in progress.questions:
-                questions.answer(desk, question)
-            return ask.conclude(desk)
+            progress.questions = [each for each in progress.questions if not identity.holds(desk, each)]
+            if not (identity.lead(desk) or leading.lead(desk)):
+                return _answer(desk)
     reservation = desk.dispatch[0]
     reservation.progress = progress
     desk.state.running.append(reservation)
     return None
+
+
+def _answer(desk: Desk) -> Answer:
+    desk.progress.results += desk.progress.asides
+    for question in desk.progress.questions:
+        questions.answer(desk, question)
+    return ask.conclude(desk)
 
 
 def _perform(desk: Desk, task: Task) -> None:
@@ -192,5 +152,7 @@ def _perform(desk: Desk, task: Task) -> None:
             amendments.hold_waiting(desk, task)
         case moves.Ambiguous():
             amendments.offer_choice(desk, task)
+        case moves.Inform():
+            hearing.inform(desk, task)
         case _:
             assert_never(task)

@@ -19,6 +19,7 @@ from onrecord.turn.cards import CONFIRM
 from onrecord.turn.desk import Desk, key_of
 from onrecord.turn.drafts import Proposal
 from onrecord.turn.state import ClosedCard, Deed, Draft, Event, Pointer, Reservation
+from onrecord.turn.steering import admission, events
 
 MAX_RETRY_KEYS = 8
 
@@ -46,7 +47,8 @@ class Unknown:
 Outcome = Succeeded | Failed | Unknown
 
 
-def carry_out(attempt: Attempt, proposal: Proposal, card_id: str | None) -> None:
+def prepare(attempt: Attempt, proposal: Proposal, card_id: str | None) -> Deed:
+    """The last of the app's code runs here, so that a bug in it stops the act before anything is written."""
     desk, request = attempt.desk, attempt.request
     drafts = {
         name: Draft(*case.key, case.revision, case.data if name in proposal.drafts else None)
@@ -55,7 +57,7 @@ def carry_out(attempt: Attempt, proposal: Proposal, card_id: str | None) -> None
     }
     action = attempt.action()
     receipt = _receipt(attempt, proposal, action)
-    deed = Deed(
+    return Deed(
         request,
         action,
         tuple(drafts.values()),
@@ -64,13 +66,17 @@ def carry_out(attempt: Attempt, proposal: Proposal, card_id: str | None) -> None
         card_id,
         desk.occasion.actor,
     )
-    effect = attempt.signature.operation.hooks.effect
+
+
+def carry_out(attempt: Attempt, proposal: Proposal, deed: Deed) -> None:
+    desk, request, effect = attempt.desk, attempt.request, attempt.signature.operation.hooks.effect
+    desk.drop(request.id, keep_card=deed.card_id)
+    admission.note_deviation(desk, request.operation)
     if effect is None:
-        desk.drop(request.id, keep_card=card_id)
         commit(desk, deed)
         return
+    events.started(desk, request.operation)
     given = attempt.given()
-    desk.drop(request.id, keep_card=card_id)
     key = desk.state.retry_keys.pop(_retry_name(deed), None) if desk.state.retry_keys else None
     key = key or desk.new_id("key")
     for case in attempt.cases.values():
@@ -108,9 +114,9 @@ def commit(desk: Desk, deed: Deed) -> None:
         desk.close(ClosedCard(deed.card_id, "done", request.id, key_of(receipt.case_ref), CONFIRM, receipt))
     if changed and changed[0].revision == 0:
         _name_created_case(desk, request.id, changed[0])
-    desk.state.values.update(deed.state_writes)
     desk.state.uncorrected = None
     report(desk, receipt)
+    events.succeeded(desk, request.operation, deed.state_writes, confirmed=deed.card_id is not None)
 
 
 def report(desk: Desk, receipt: Receipt) -> None:
@@ -134,7 +140,11 @@ def release(desk: Desk, deed: Deed) -> None:
 
 def report_failure(desk: Desk, deed: Deed, refusal: Refuse) -> None:
     case = _first_case(desk, deed)
-    desk.refuse(refusal, case.ref if case else None, action=deed.action)
+    desk.refuse(
+        refusal,
+        case.ref if case else None,
+        action=deed.action if deed.drafts or deed.request.arguments else "",
+    )
 
 
 def keep_key_for_retry(desk: Desk, reservation: Reservation) -> None:

@@ -3,18 +3,20 @@
 A desk never edits the state or the cases that it starts from, so a turn can be decided again.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from types import MappingProxyType
 from typing import Any, Literal, TypeVar, cast
 
 from onrecord.facts import ActRefused, CaseRef, Fact
 from onrecord.records.case import Case, CaseKey
 from onrecord.records.context import Context
+from onrecord.records.hooks import Hook
 from onrecord.records.refuse import Refuse
 from onrecord.records.workflow import Workflow
 from onrecord.turn.occasion import Occasion
-from onrecord.turn.reads import CaseById, CasesOf, Known, Read, Unread
+from onrecord.turn.reads import CaseById, CasesOf, HookCall, Known, Read, Unread
 from onrecord.turn.state import ClosedCard, Event, Note, Progress, Request, Reservation, State
 
 T = TypeVar("T")
@@ -36,8 +38,12 @@ class Desk:
         self.occasion, self.known = occasion, known
         self.registry, self.now, self.wording = occasion.registry, occasion.now, occasion.wording
         self.say = occasion.wording.say
-        self.state, self.progress = _working_copy(state), _working_copy(progress)
+        self.state, self.progress = _copy_state(state), _copy_progress(progress)
+        self.stack = occasion.flow.open(state.flow) if occasion.flow else None
+        self.has_actor = occasion.actor not in (None, state.user)
         self.writes = Writes()
+        # Enter actions to start once the writes are committed, each with the key for its result.
+        self.background: list[tuple[str, HookCall]] = []
         self.faults: list[tuple[str, Exception]] = []
         # Set when an effect was reserved: the turn stops here until that is settled.
         self.dispatch: tuple[Reservation, dict[str, Any]] | None = None
@@ -54,7 +60,7 @@ class Desk:
 
     def context(self, request: Request | None = None, settable: frozenset[str] = frozenset()) -> Context:
         now, seed = (request.at, request.id) if request else (self.now, self.progress.seed)
-        state = MappingProxyType(self.state.values)
+        state = self.stack.values if self.stack else MappingProxyType(self.state.values)
         return Context(
             self.state.user,
             self.occasion.actor,
@@ -81,7 +87,21 @@ class Desk:
 
     def may_see(self, case: Case) -> bool:
         owned = self.state.user is not None and case.owner == self.state.user
-        return case.revision > 0 and (case.workflow.shared or owned)
+        if not case.revision or not (owned or case.workflow.shared):
+            return False
+        return not self.has_actor or case.workflow.shared or self.permits(case.workflow.access, None, case)
+
+    def permits(self, access: Hook | None, operation: str | None, case: Case | None) -> bool:
+        who = {"actor": self.occasion.actor, "user": self.state.user, "ctx": self.context()}
+        return (
+            access is not None
+            and access(who | {"operation": operation, "record": case and case.copy()}) is True
+        )
+
+    def state_to_store(self) -> State:
+        if self.stack:
+            self.state.flow = self.stack.dump()
+        return self.state
 
     def cases(
         self,
@@ -162,7 +182,19 @@ def unique(cases: Iterable[Case | None]) -> list[Case]:
     return list({case.key: case for case in cases if case}.values())
 
 
-def _working_copy(original: T) -> T:
-    """A copy with its own lists and dicts. What they hold is shared, and is replaced, never edited."""
-    values = (getattr(original, name) for name in original.__slots__)  # type: ignore[attr-defined]
-    return type(original)(*[value.copy() if type(value) in (list, dict) else value for value in values])
+def _copier(kind: type[T]) -> Callable[[T], T]:
+    """Makes copies with their own lists and dicts. What those hold is shared, and is replaced, never edited."""
+    declared = fields(kind)  # type: ignore[arg-type]
+    values_of = attrgetter(*(each.name for each in declared))
+    containers = [index for index, each in enumerate(declared) if each.default_factory in (list, dict)]
+
+    def copy(original: T) -> T:
+        values = list(values_of(original))
+        for index in containers:
+            values[index] = values[index].copy()
+        return kind(*values)
+
+    return copy
+
+
+_copy_state, _copy_progress = _copier(State), _copier(Progress)

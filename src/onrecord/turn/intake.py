@@ -30,6 +30,8 @@ def storable(move: Move) -> Move:
             return Act(move.operation, move.target, plain_values(move.arguments))
         case Correction():
             return replace(move, arguments=plain_values(move.arguments))
+        case moves.Inform():
+            return replace(move, slots=plain_values(move.slots), decisions=plain_values(move.decisions))
         case moves.Ambiguous():
             return moves.Ambiguous([storable(act) for act in move.acts])  # type: ignore[misc]
         case moves.Question(act=Act() as act):

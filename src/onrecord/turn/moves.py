@@ -110,6 +110,16 @@ class Question:
 
 
 @dataclass(frozen=True, slots=True)
+class Inform:
+    """Tell the flow something: values of the slots that it collects, intents, and answers to its questions."""
+
+    slots: Mapping[str, Any] = field(default_factory=dict)
+    intents: Sequence[str] = ()
+    decisions: Mapping[str, bool | str | float | None] = field(default_factory=dict)
+    move: Literal["inform"] = field(default="inform", repr=False, kw_only=True)
+
+
+@dataclass(frozen=True, slots=True)
 class Click:
     card_id: str
     option_id: str
@@ -153,6 +163,7 @@ Move = (
     | Unclear
     | Condition
     | Question
+    | Inform
     | Click
     | Assent
     | Remark

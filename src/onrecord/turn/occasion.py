@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from onrecord.facts.wording import Wording
 from onrecord.records.registry import Registry
+
+if TYPE_CHECKING:
+    from onrecord.turn.steering.binding import BoundFlow
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,3 +19,4 @@ class Occasion:
     wording: Wording
     actor: str | None = None
     deps: Any = None
+    flow: "BoundFlow | None" = None

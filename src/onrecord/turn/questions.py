@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from onrecord.facts import Change, OperationAvailable, Record, StateValue
-from onrecord.records import phrasing
+from onrecord.facts import Change, Record, StateValue
 from onrecord.records.case import Case
 from onrecord.records.fields import Look, members, public_json, show, value_at
 from onrecord.records.refuse import Refuse
-from onrecord.records.registry import Signature
 from onrecord.records.workflow import Workflow
 from onrecord.text.names import end_sentence, humanize
-from onrecord.turn import acts, amendments, arguments, cards, drafts, queue, targets
+from onrecord.turn import acts, amendments, arguments, cards, drafts, identity, offers, queue, targets
 from onrecord.turn.attempt import MAX_OPTIONS, Missing, Stopped
 from onrecord.turn.changes import in_words
 from onrecord.turn.desk import Desk, key_of, unique
@@ -40,18 +38,6 @@ def answer(desk: Desk, question: Question) -> None:
         _possible(desk, named)
     else:
         desk.refuse(desk.refusal("no_answer"))
-
-
-def offerable(desk: Desk, signature: Signature) -> bool:
-    return queue.unavailable(desk, signature.workflow) is None
-
-
-def offer(desk: Desk, signature: Signature, how: str = "offers") -> None:
-    workflow = signature.workflow.name if signature.workflow else ""
-    fact = OperationAvailable(
-        workflow=workflow, operation=signature.name, summary=signature.operation.summary
-    )
-    desk.note(fact, action=phrasing.as_action(signature), how=how)
 
 
 def _owned_workflows(desk: Desk, named: Workflow[Any] | None) -> list[Workflow[Any]]:
@@ -165,6 +151,7 @@ def _what_if(desk: Desk, act: Act) -> None:
         if unavailable := queue.unavailable(desk, attempt.signature.workflow):
             raise Stopped(unavailable)
         acts.find_targets(attempt)
+        identity.check_access(attempt)
         acts.check_requirement(attempt)
         arguments.complete(attempt)
         proposal = drafts.propose(attempt)
@@ -193,8 +180,8 @@ def _note_changes(desk: Desk, changes: Sequence[Change], details: str) -> None:
 def _possible(desk: Desk, named: Workflow[Any] | None) -> None:
     before = len(desk.progress.results)
     for signature in desk.registry.signatures.values():
-        if named in (None, signature.workflow) and offerable(desk, signature):
-            offer(desk, signature)
+        if named in (None, signature.workflow) and offers.offerable(desk, signature):
+            offers.offer(desk, signature)
     for workflow in [] if named else desk.registry.workflows.values():
         if unavailable := queue.unavailable(desk, workflow):
             desk.note(unavailable)

@@ -1,12 +1,12 @@
 """Why an act may not go on yet: the user's own words, an earlier act, or an effect that is still out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import timedelta
 from typing import Any
 
 from onrecord.facts import ActChangedNothing, ActHeld, WorkflowUnavailable
 from onrecord.facts.kinds import HoldCause
-from onrecord.records.case import CaseKey
+from onrecord.records.case import Case, CaseKey
 from onrecord.records.refuse import Refuse
 from onrecord.records.workflow import Workflow
 from onrecord.turn import targets
@@ -14,7 +14,7 @@ from onrecord.turn.attempt import Attempt, Stopped
 from onrecord.turn.desk import Desk, key_of
 from onrecord.turn.moves import Condition, Unclear
 from onrecord.turn.reads import CasesOf, HoldTaken, HookCall
-from onrecord.turn.state import ClosedCard, Pointer, Queued, Request
+from onrecord.turn.state import BEHIND_FLOW, BEHIND_IDENTITY, ClosedCard, Pointer, Queued, Request
 
 WAIT_LIMIT = timedelta(days=1)
 MAX_WAITING = 50
@@ -117,23 +117,40 @@ def check_free(attempt: Attempt) -> None:
         raise held(attempt, "case_busy", desk.say("because.tool_busy"))
 
 
-def check_singleton(attempt: Attempt, reopens: bool = False) -> None:
+def check_singleton(attempt: Attempt) -> None:
     """The database has the last word; this gives the user an answer in place of a conflict."""
     desk, workflow = attempt.desk, attempt.signature.operation.workflow
-    assert workflow
-    other = next((case for case in desk.cases(workflow, "unfinished", 1) if not case.finished), None)
-    if other and reopens:
-        raise desk.refusal("singleton", subject=other.label)
-    if other:
+    if (
+        workflow
+        and workflow.singleton
+        and attempt.signature.operation.creates
+        and (other := _unfinished(attempt, workflow))
+    ):
         desk.engage(other.key)
         desk.progress.mentions[workflow.name] = [Pointer("id", other.id)]
-        raise Stopped(
-            ActChangedNothing(
-                case_ref=other.ref, explanation=desk.say("unchanged.singleton", subject=other.label)
-            )
+        explanation = desk.say("unchanged.singleton", subject=other.label)
+        raise Stopped(ActChangedNothing(case_ref=other.ref, explanation=explanation))
+
+
+def check_reopening(attempt: Attempt, drafts: Mapping[str, Case]) -> None:
+    """Nor may an edit bring a finished singleton back beside an unfinished one."""
+    for name, before in attempt.cases.items():
+        reopens = (
+            before.workflow.singleton and name in drafts and before.finished and not drafts[name].finished
         )
-    if any(not case.revision for case in desk.read(CasesOf(workflow.name, desk.state.user, "unfinished", 1))):
+        if reopens and (other := _unfinished(attempt, before.workflow)):
+            raise attempt.desk.refusal("singleton", subject=other.label)
+
+
+def _unfinished(attempt: Attempt, workflow: Workflow[Any]) -> Case | None:
+    desk = attempt.desk
+    if other := next((case for case in desk.cases(workflow, "unfinished", 1) if not case.finished), None):
+        return other
+    # One that is still being created, or that an actor may not see, takes the place all the same.
+    rows = desk.read(CasesOf(workflow.name, desk.state.user, "unfinished", 1))
+    if any((case := desk.stored(row.key)) and not case.finished for row in rows):
         raise held(attempt, "case_busy", desk.say("because.tool_busy"))
+    return None
 
 
 def tool_hold(desk: Desk, tool: str) -> str:
@@ -144,7 +161,14 @@ def tool_hold(desk: Desk, tool: str) -> str:
 def next_awake(desk: Desk) -> Request | None:
     """The first queued act whose reason to wait is gone."""
     queued = [(each, each.wait.behind) for each in desk.state.waiting if isinstance(each.wait, Queued)]
-    live = {each.id for each in _live(desk)} if queued else ()
+    if not queued:
+        return None
+    # The flow wakes its own, once the user's requests are through.
+    live = {
+        BEHIND_FLOW,
+        *(each.id for each in _live(desk)),
+        *([BEHIND_IDENTITY] if desk.state.user is None else []),
+    }
     return next((request for request, behind in queued if behind not in live), None)
 
 

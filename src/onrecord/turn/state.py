@@ -55,9 +55,12 @@ class Asking:
     wait: Literal["asking"] = "asking"
 
 
+BEHIND_IDENTITY, BEHIND_FLOW = "identity", "flow"
+
+
 @dataclass(slots=True)
 class Queued:
-    """`behind` is the id of the request that must end first."""
+    """`behind` is the id of the request that must end first, or one of the two names above."""
 
     behind: str
     wait: Literal["queued"] = "queued"
@@ -78,6 +81,8 @@ class Request:
     rejected: tuple[str, ...] = ()
     wants_card: bool = False
     countered: bool = False
+    # A flow step's own way to open the asking.
+    question: str | None = None
     wait: Annotated[Confirming | Asking | Queued, Field(discriminator="wait")] | None = None
     move: Literal["request"] = "request"
 
@@ -103,6 +108,7 @@ Task = Annotated[
     | moves.Withdrawal
     | moves.Ambiguous
     | moves.Condition
+    | moves.Inform
     | moves.Click
     | moves.Assent,
     Field(discriminator="move"),
@@ -141,6 +147,14 @@ class Progress:
     drawn_in: list[str] = field(default_factory=list)
     said_yes: bool = False
     knows_reply: bool = False
+    by_user: bool = True
+    # The operations that the engine started by itself in this turn, and those with an act that came to an end.
+    led: list[str] = field(default_factory=list)
+    ended: list[str] = field(default_factory=list)
+    given_up: list[Request] = field(default_factory=list)
+    last_words: list[str] = field(default_factory=list)
+    disclosed: bool = False
+    came_back: bool = False
 
 
 class Draft(NamedTuple):
@@ -180,12 +194,14 @@ class Reservation:
 
 @dataclass(slots=True)
 class OpenAsk:
-    """What the last reply asked for, other than a confirmation."""
+    """What the last reply asked for, other than a confirmation. `key` is a slot or decision of the flow's `step`."""
 
     request_id: str | None = None
     case: CaseKey | None = None
     obligation: Any = None
     sentence: str = ""
+    step: str | None = None
+    key: str | None = None
 
 
 @dataclass(slots=True)
@@ -206,7 +222,13 @@ class State:
     untold_receipts: list[Receipt] = field(default_factory=list)
     retry_keys: dict[str, str] = field(default_factory=dict)
     offered: bool = False
+    failed_checks: int = 0
+    held_questions: list[moves.Question] = field(default_factory=list)
+    # With a flow its saved stack holds the conversation's keys; without one, `values` does.
+    flow: dict[str, Any] | None = None
     values: dict[str, Any] = field(default_factory=dict)
+    # For each tool, the slots that it was last proposed with.
+    tried: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(slots=True)

@@ -1,7 +1,4 @@
-"""Carries out a scenario's steps on a bare stack.
-
-To play them against an app, subclass `Driver`: override `app_step`, and `opened` to use a stored stack.
-"""
+"""Carries out a scenario's steps on a bare stack. `app_driver` plays them against an app."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -8,7 +8,8 @@ from pathlib import Path
 from onrecord.errors import InvalidInput
 from onrecord.flow import Flow
 from onrecord.flow.documents import Document, Scenario, load_document
-from onrecord.verify.driver import Driver
+from onrecord.runtime.app import App
+from onrecord.verify.app_driver import AppDriver
 from onrecord.verify.results import Result
 from onrecord.verify.scenarios import run_scenario, run_script
 
@@ -40,10 +41,10 @@ class Suite:
     warnings: tuple[str, ...]
 
 
-def collect(*paths: str | Path, on: Flow | Callable[[Scenario], Driver] | None = None) -> Suite:
+def collect(*paths: str | Path, on: Flow | App | None = None) -> Suite:
     """Loads every file before anything runs.
 
-    With `on`, a flow or a maker of drivers, all scenarios run on that and scenario files need no document.
+    With `on`, a flow or an app, all scenarios run on that and scenario files need no document.
     """
     loaded = [load_document(path) for path in paths]
     checks: list[Check] = []
@@ -60,15 +61,15 @@ def collect(*paths: str | Path, on: Flow | Callable[[Scenario], Driver] | None =
     return Suite(tuple(checks), tuple(warnings))
 
 
-def _scenario(source: str, prefix: str, scenario: Scenario, on: Flow | Callable[[Scenario], Driver]) -> Check:
+def _scenario(source: str, prefix: str, scenario: Scenario, on: Flow | App) -> Check:
     return Check(
-        source, prefix + scenario.name, lambda: run_scenario(scenario, on(scenario) if callable(on) else on)
+        source,
+        prefix + scenario.name,
+        lambda: run_scenario(scenario, AppDriver(on, scenario) if isinstance(on, App) else on),
     )
 
 
-def _embedded(
-    document: Document, prefix: str, on: Flow | Callable[[Scenario], Driver] | None
-) -> Iterator[Check]:
+def _embedded(document: Document, prefix: str, on: Flow | App | None) -> Iterator[Check]:
     flow = document.flow if document.has_flow else _admitting_everything(document)
     for scenario in document.scenarios:
         yield _scenario(document.source, prefix, scenario, on or flow)

@@ -1,0 +1,31 @@
+"""A tool that changes nothing runs at once, and what it returns is the answer."""
+
+from onrecord.facts import Knowledge
+from onrecord.records.fields import show
+from onrecord.records.refuse import Refuse
+from onrecord.text.names import capitalize, end_sentence
+from onrecord.turn import drafts, identity
+from onrecord.turn.attempt import Attempt
+from onrecord.turn.steering import admission, events
+
+
+def look_up(attempt: Attempt) -> None:
+    desk, operation = attempt.desk, attempt.signature.operation
+    drafts.load(attempt)
+    admission.note_deviation(desk, operation.name)
+    if operation.role == "identify":
+        identity.verify(attempt)
+        return
+    try:
+        returned = attempt.call("look-up", operation.call)
+    except Refuse:
+        events.failed(desk, operation.name)
+        raise
+    result = returned.value
+    text = attempt.sentence("reads", result=result)
+    if text is None and (result is None or (isinstance(result, str | list | tuple | dict) and not result)):
+        text = desk.say("knowledge.found_nothing")
+    text = text or end_sentence(capitalize(show(result, desk.wording)))
+    desk.drop(attempt.request.id)
+    desk.note(Knowledge(chunk_id=desk.new_id("chunk"), source_id=operation.name, text=text))
+    events.succeeded(desk, operation.name, returned.context.writes)

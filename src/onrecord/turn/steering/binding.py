@@ -1,0 +1,114 @@
+"""A flow read against an app's operations: the type of each slot, and which tool a step waits for."""
+
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from typing import Any, Literal
+
+from pydantic.fields import FieldInfo
+from pydantic_core import to_jsonable_python
+
+from onrecord.errors import DefinitionError
+from onrecord.flow import Flow, Mode, Prompt, Stack, is_engine_key
+from onrecord.records.arguments import Argument
+from onrecord.records.hooks import Hook
+from onrecord.records.operation import Operation
+from onrecord.records.registry import Registry, Signature
+from onrecord.text.names import humanize
+
+# An interpreter sees the slots as the values of one waiting act, and each intent as a tool.
+FORM = "flow_form"
+_TYPES: dict[str | None, Any] = {
+    "boolean": bool,
+    "number": Decimal,
+    "object": dict[str, Any],
+    "array": list[str],
+}
+
+
+def intent_tools(flow: Flow) -> list[Operation]:
+    examples = {key: digression.examples for digression in flow.digressions for key in digression.intents}
+    read = (key for plan in flow.plans.values() for key in sorted(plan.keys) if key.startswith("intent:"))
+    return [_intent_tool(key, examples.get(key, ())) for key in dict.fromkeys([*examples, *read])]
+
+
+def _intent_tool(key: str, examples: Iterable[str]) -> Operation:
+    def raised() -> None: ...
+
+    name = "".join(symbol if symbol.isalnum() else "_" for symbol in key)
+    raised.__doc__ = humanize(name.removeprefix("intent_"))
+    return Operation(
+        raised, None, changes=False, role="intent", name=name, examples=tuple(examples), sets=[key]
+    )
+
+
+class BoundFlow:
+    def __init__(self, flow: Flow, mode: Mode, registry: Registry) -> None:
+        self.mode, self._registry = mode, registry
+        tools = [each.operation for each in registry.signatures.values() if each.operation.role != "intent"]
+        if reserved := [(key, tool.name) for tool in tools for key in tool.sets if is_engine_key(key)]:
+            raise DefinitionError(
+                f"Only the engine writes {reserved[0][0]!r}. Drop it from sets= of {reserved[0][1]}."
+            )
+        # A person and an identity check are always within reach, unless the flow gives them a place.
+        ambient = [
+            tool.name
+            for tool in tools
+            if tool.role == "hand_off" or (tool.role and tool.name not in flow.allowed_somewhere)
+        ]
+        read_only = [tool.name for tool in tools if not tool.changes]
+        self.flow = flow.with_tools([tool.name for tool in tools], read_only=read_only).with_ambient(*ambient)
+        self.slots = {slot: self._slot(slot) for slot in self.flow.slots}
+        self.form = Operation(lambda: None, None, name=FORM)
+        self.enter_hooks = {
+            step.id: Hook.bind(step.enter.action, f"The enter action of step {step.id!r}", extras=["state"])
+            for step in self.flow.all_steps.values()
+            if step.enter
+        }
+
+    def open(self, saved: Mapping[str, Any] | None) -> Stack:
+        """The mode is the app's, so that switching from observe to enforce reaches live conversations."""
+        return Stack.load(self.flow, {**saved, "mode": self.mode}) if saved else Stack(self.flow, self.mode)
+
+    def owner_of(self, slot: str) -> Signature | None:
+        """The operation whose argument gives the slot its type: one that the flow commits, if any."""
+        having = [each for each in self._registry.signatures.values() if slot in each.arguments]
+        committed = {tool for plan in self.flow.plans.values() for tool in plan.confirm_tools}
+        return max(
+            having,
+            key=lambda each: (each.name in committed, each.name in self.flow.allowed_somewhere),
+            default=None,
+        )
+
+    def awaited_tool(self, prompt: Prompt) -> Signature | None:
+        """The step's commit, else the one tool that it allows whose success or writes can finish it."""
+        signatures, step = self._registry.signatures, self.flow.all_steps[prompt.step]
+        if prompt.commit or step.done is None:
+            return signatures.get(prompt.commit or "")
+        allowed = (signatures[name] for name in step.allow if name in signatures)
+        finishing = [
+            each
+            for each in allowed
+            if each.name in step.done.tools or each.operation.sets & {*step.done.keys}
+        ]
+        return finishing[0] if len(finishing) == 1 else None
+
+    def answer_to(self, question: str, stack: Stack) -> Argument:
+        """A decision as a value that can be asked for."""
+        declared = (self.flow.questions or {}).get(question)
+        options = tuple(declared.options(stack.values)) if declared else ()
+        kind: Any = Literal[options] if options else int if declared and declared.type == "score" else bool
+        return Argument.of(question, FieldInfo.from_annotation(kind), "the flow")
+
+    def _slot(self, slot: str) -> Argument:
+        if owner := self.owner_of(slot):
+            return owner.arguments[slot]
+        return Argument.of(
+            slot, FieldInfo.from_annotation(_TYPES.get(self.flow.type_of(slot), str)), "the flow"
+        )
+
+
+def as_slot(value: Any) -> Any:
+    """A typed value as guards compare it: a Decimal is a number wherever that loses no digit."""
+    if isinstance(value, Decimal) and Decimal(repr(float(value))) == value:
+        return int(value) if value == int(value) else float(value)
+    return to_jsonable_python(value, fallback=str)

@@ -84,3 +84,52 @@ async def test_starting_over_drops_every_waiting_act(chat):
 async def test_a_correction_that_contradicts_itself_leaves_the_question_standing(restaurant):
     turn = await talk(restaurant, "book a table for 2 tomorrow", "make it for three adults and one kid")
     assert (turn.cards, fact(turn, "value_needed").arguments) == ((), ["time"])
+
+
+A_VISIT = "book an appointment with Dr Shah tomorrow at 3pm"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Yes, that fits into my schedule perfectly.",
+        "Yes, confirmed, go with reservation.",
+        "Correct, I am needing to see somebody quickly",
+        "yes thast right",
+        "Yes, the doctor is lovely. My wife will be so relieved.",
+    ],
+)
+async def test_the_words_around_an_unclear_yes_leave_the_card_as_it_is(clinic, words):
+    [card] = (await clinic.say(A_VISIT)).cards
+    turn = await clinic.say(words)
+    assert "not_understood" not in kinds(turn)
+    assert [each.id for each in turn.cards] == [card.id] or changed(turn)
+    assert {
+        change.after for each in turn.receipts for change in each.changes if change.field == "doctor"
+    } <= {"Dr Shah"}
+
+
+@pytest.mark.parametrize(
+    "words", ["yes, but with Dr Okafor", "no, with Dr Okafor", "yes, change the doctor to Dr Okafor"]
+)
+async def test_a_text_on_the_card_gives_way_to_one_that_is_pointed_at(clinic, words):
+    assert drafted(await talk(clinic, A_VISIT, words))["doctor"] == "Dr Okafor"
+
+
+async def test_a_yes_with_a_proviso_runs_nothing_and_keeps_the_card(chat):
+    [card] = (await chat.say(THE_CARD)).cards
+    turn = await chat.say("yes, as long as it's free")
+    assert (turn.receipts, turn.cards) == ((), (card,))
+    assert fact(turn, "not_understood").words == "as long as it's free"
+
+
+async def test_if_you_could_is_no_condition(chat):
+    assert changed(await chat.say("if you could make R-41 5 days")) == {("R-41", "days"): 5}
+
+
+@pytest.mark.parametrize(
+    "words", ["Nope. Bye now", "No it's alright", "That won't work for me.", "No, that's no good. Goodbye."]
+)
+async def test_a_no_with_no_correction_declines(chat, words):
+    turn = await talk(chat, THE_CARD, words)
+    assert (kinds(turn), turn.cards) == (["instruction_declined"], ())

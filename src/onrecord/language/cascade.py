@@ -19,6 +19,7 @@ from onrecord.language.passage import Passage, words_of
 from onrecord.language.picking import pick_confirmation, pick_option
 from onrecord.language.scene import Interpreter, OpenObligation, Reading, Scene, Waiting
 from onrecord.language.slots import as_arguments
+from onrecord.language.stance import awaiting_confirmation, with_stance
 from onrecord.text.assent import read_assent
 from onrecord.turn.moves import Act, Ambiguous, Assent, Click, Move, Question, Remark, Unclear
 
@@ -37,7 +38,7 @@ async def understand(text: str, scene: Scene, interpreter: Interpreter) -> Readi
     if plain is None:
         reading = await interpreter.read(text, scene)
         moves = [move for move in reading.moves if not _answers_a_confirmation(move, scene)]
-        return replace(reading, moves=moves or [Unclear(text.strip())])
+        return replace(reading, moves=with_stance(moves or [Unclear(text.strip())], text, scene))
     answer, rest = plain
     if not rest:
         return Reading(answer)
@@ -49,9 +50,9 @@ async def understand(text: str, scene: Scene, interpreter: Interpreter) -> Readi
 def _read_answer(text: str, scene: Scene) -> tuple[Sequence[Move], str] | None:
     """The moves, and a request for information that follows them."""
     if not text.strip():
-        return [Remark("repeat")], ""
+        return [Remark("go_on")], ""
     shown = [each for each in scene.asked if each.card]
-    confirmations = [each for each in shown if each.card and each.card.kind == "confirm_command"]
+    confirmations = awaiting_confirmation(scene)
     choice = next((each.card for each in shown if each not in confirmations), None)
     is_short = len(text) <= _LONGEST_PLAIN_ANSWER
     message = (
@@ -95,7 +96,7 @@ def _yes_or_no(text: str, scene: Scene, shown: Sequence[Waiting]) -> tuple[Seque
         move = Click(cards[0].id, cards[0].options[0 if yes else 1].id)
     elif cards and cards[0].kind != "confirm_command" and yes:
         [first, *others] = cards[0].options
-        move = Remark("repeat") if others else Click(cards[0].id, first.id)
+        move = Remark("go_on") if others else Click(cards[0].id, first.id)
     elif (
         not cards and is_a_value and isinstance(scene.open, OpenObligation) and (thread := open_thread(scene))
     ):

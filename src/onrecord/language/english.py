@@ -33,6 +33,10 @@ JOINS_BESIDE_A_VALUE = Phrases("then, also, actually, i mean, i meant, no, no wa
 CORRECTS = Phrases("""no, nope, nah, actually, wait, no wait, sorry, i mean, i meant, rather, or rather, but, oops,
     correction, on second thought, on second thoughts, better, my mistake, my bad, that's wrong, wrong, i said,
     how about, what about, that's not right, hang on, hold on""")
+NOES = Phrases("no, nope, nah, negative, wrong, incorrect, not quite, not exactly, no way, absolutely not")
+REJECTS = Phrases("""won't work, will not work, doesn't work, does not work, wouldn't work, not going to work, won't do,
+    no good, not good, not right, not correct, isn't right, isn't correct, that's wrong, that is wrong,
+    that's incorrect, that is incorrect, doesn't suit, does not suit, not what i""")
 INSTEAD = Phrases("instead")
 RESTARTS = Phrases("make, don't, do, never, forget, wait")
 APOLOGIES = Phrases("sorry, oops")
@@ -72,7 +76,8 @@ WISHES = Phrases("""i want, i wanna, i need, i'd like, i would like, i'd love, i
     i will, we'll, let's, let me, i'm trying to, i am trying to, i'm looking, i am looking, i was hoping,
     i'm hoping, i'm going to, want, need, help me, go ahead and, go on with, can you, could you, would you,
     will you, can u, can i, could i, may i, can we, could we, would you mind, you can, i'd also like,
-    i also want, i also need, i just want, i just need, i really want, i really need, i actually want""")
+    i also want, i also need, i just want, i just need, i really want, i really need, i actually want,
+    if you could, if you can, if you would""")
 # These ask whether or how, so they lead to a card and never straight to a change.
 ENQUIRIES = Phrases("""how do i, how can i, how could i, how would i, how to, how do we, how can we, where can i,
     where do i, is it possible, would it be possible, is there a way, is there any way, am i able to, any chance,

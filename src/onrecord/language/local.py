@@ -21,6 +21,8 @@ _LONGEST_READ_ON_THE_LOOP = 200
 class LocalInterpreter:
     """`encoder` is a folder with an ONNX sentence encoder. Without it, or ONRECORD_ENCODER, the model hub's is used."""
 
+    wants_history = False
+
     def __init__(self, encoder: str | Path | None = None) -> None:
         folder = encoder or os.environ.get("ONRECORD_ENCODER")
         self._folder = Path(folder).expanduser().resolve() if folder else None

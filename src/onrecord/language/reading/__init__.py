@@ -11,6 +11,7 @@ from onrecord.language.reading.background import settle_background
 from onrecord.language.reading.clauses import Clause
 from onrecord.language.reading.limits import read_prohibition
 from onrecord.language.reading.questions import about_what_is_possible
+from onrecord.language.reading.replies import only_agrees, protect_cards
 from onrecord.language.reading.requesting import read_request, start
 from onrecord.language.reading.steering import steering_move
 from onrecord.language.reading.wholes import as_one_request, choice_by_meaning, is_only_an_answer
@@ -37,12 +38,13 @@ def read_moves(text: str, scene: Scene, router: Router) -> list[Move]:
         start(agenda, chooser.choose(story.passage), story)
     while agenda.clauses:
         clause = _in_context(agenda.clauses.pop(0), agenda.previous)
-        if not _read_set_phrase(agenda, clause):
+        if not (_read_set_phrase(agenda, clause) or only_agrees(agenda, clause)):
             _read_clause(agenda, clause)
         agenda.finish(clause)
     if agenda.background and not agenda.requests and (click := choice_by_meaning(message, chooser)):
         return [click]
     agenda.items += list(settle_background(agenda.background, agenda.items, message, chooser))
+    protect_cards(agenda)
     return agenda.moves()
 
 
@@ -86,10 +88,15 @@ def _read_clause(agenda: Agenda, clause: Clause) -> None:
         read_question(agenda, clause)
     elif clause.mood == "prohibition" and not _turns_something_off(agenda, clause):
         _read_prohibition(agenda, clause)
-    elif english.CONDITIONS.at(words) or english.PAUSES.at(words) or _puts_off(agenda, clause):
+    elif _sets_a_condition(clause) or english.PAUSES.at(words) or _puts_off(agenda, clause):
         agenda.conditions.append(clause)
     else:
         read_request(agenda, clause)
+
+
+def _sets_a_condition(clause: Clause) -> bool:
+    """ "If you could make it 5 days" is only polite."""
+    return bool(english.CONDITIONS.at(clause.words)) and not english.WISHES.at(clause.words)
 
 
 def _puts_off(agenda: Agenda, clause: Clause) -> bool:

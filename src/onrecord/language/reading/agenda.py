@@ -12,6 +12,7 @@ from onrecord.language.reading.limits import condition_in
 from onrecord.language.reading.request import Request
 from onrecord.language.router import Router
 from onrecord.language.scene import Scene
+from onrecord.language.stance import stance_of
 from onrecord.turn.moves import Condition, Move, Remark, Unclear, Withdrawal
 
 MOST_THREADS = 3
@@ -24,6 +25,7 @@ class Agenda:
         self.chooser = Chooser(router, scene)
         self.message = read_message(text, scene)
         self.clauses = split_clauses(self.message, self.chooser.vocabulary, scene.setting.locale)
+        self.stance = stance_of(text, scene)
         self.items: list[Request | Move] = []
         self.background: list[Clause] = []
         self.conditions: list[Clause] = []
@@ -77,7 +79,7 @@ class Agenda:
         """Small talk counts only when there is nothing else."""
         moves = list(self._every_move())
         asked: list[Move] = [move for move in moves if not isinstance(move, Remark)]
-        return asked or [self.ruled_out or next(reversed(moves), Remark("repeat"))]
+        return asked or [self.ruled_out or next(reversed(moves), Remark("go_on"))]
 
     def _every_move(self) -> Iterator[Move]:
         changing = [each for each in self.requests if not (each.attempt.lexicon.reads_only or each.supposed)]

@@ -1,0 +1,75 @@
+"""One call to a language model for each message, and one more for each model that fails before it."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from onrecord.errors import DefinitionError
+from onrecord.language.model.answer import claims_in
+from onrecord.language.model.context import context_for
+from onrecord.language.model.instructions import instructions_for
+from onrecord.language.model.message import Message
+from onrecord.language.model.vetting import moves_from
+from onrecord.language.scene import Reading, Scene
+from onrecord.records.registry import Registry
+from onrecord.turn.moves import Unclear
+
+if TYPE_CHECKING:
+    from pydantic_ai.models import Model
+
+logger = logging.getLogger("onrecord")
+
+
+class ModelInterpreter:
+    """`model` is a pydantic-ai model, its name, or a list of them to fall back along.
+
+    `timeout` is the seconds that all of them have together for one message. `context_tokens` is what the
+    message, the user's records and the talk so far may add to the prompt.
+    """
+
+    wants_history = True
+
+    def __init__(
+        self, model: "Model | str | Sequence[Model | str]", *, timeout: float = 20, context_tokens: int = 550
+    ) -> None:
+        self._given = list(model) if isinstance(model, Sequence) and not isinstance(model, str) else [model]
+        if not self._given:
+            raise DefinitionError("model= is an empty list. Name a model, or leave it out to use none.")
+        if not (timeout > 0 and context_tokens > 0):
+            raise DefinitionError("timeout= and context_tokens= of ModelInterpreter must be above 0.")
+        self._timeout, self._context_tokens = timeout, context_tokens
+        self._models: list[Model] = []
+
+    async def prepare(self, registry: Registry) -> None:
+        """Load the SDKs, and raise for a wrong name or a missing key. No model is called."""
+        if not self._models:
+            self._models = await asyncio.to_thread(self._open)
+
+    async def read(self, text: str, scene: Scene) -> Reading:
+        await self.prepare(scene.registry)
+        from onrecord.language.model.chain import NoAnswer, ask
+
+        message = Message(text, scene)
+        instructions, data = instructions_for(scene), context_for(message, self._context_tokens)
+        deadline = time.monotonic() + self._timeout
+        for calls, model in enumerate(self._models, 1):
+            # A model that hangs must leave time for those after it.
+            share = (deadline - time.monotonic()) / (len(self._models) - calls + 1)
+            try:
+                answer = await ask(model, instructions, data, share)
+            except NoAnswer as failure:
+                cause = str(failure)
+            else:
+                claims = claims_in(answer)
+                if moves := moves_from(claims, message):
+                    return Reading(moves, calls)
+                cause = "no move passed the checks" if claims else "no well-formed move"
+            logger.warning("The model %s could not read a message: %s.", model.model_name, cause)
+        return Reading([Unclear(text.strip())], len(self._models))
+
+    def _open(self) -> "list[Model]":
+        from onrecord.language.model.chain import open_models
+
+        return open_models(self._given)

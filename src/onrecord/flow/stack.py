@@ -157,6 +157,12 @@ class Stack(StackView):
         self.started(tool)
         return self.succeeded(tool) if ok else self.failed(tool)
 
+    def start_over(self) -> Moves:
+        """Closes every digression, forgets the collected slots and restarts the main flow. `Once` stays spent."""
+        if not self._position.ended:
+            turns.start_over(self._position)
+        return self.settle()
+
     def said(self, words: str) -> Moves:
         """The assistant's words reached the user. Sets the flag of each verbatim text among them."""
         passed = [step for step, text in self.pending_verbatim.items() if was_said(text, words)]

@@ -77,16 +77,29 @@ def enter_triggered(position: Position) -> bool:
 def _close(position: Position, digression: Digression) -> None:
     _pop(position)
     if digression.resume == "restart":
-        beneath = position.layers[-1]
-        beneath.reopen(beneath.plan.steps, position.values)
-        beneath.forget(beneath.marking.successes.keys() - beneath.plan.once)
-        withdraw(position, beneath.plan, beneath.plan.confirm_tools)
+        _restart(position)
     elif digression.resume == "terminate":
         while len(position.layers) > 1:
             _pop(position)
         position.ended = True
         return
     review(position)
+
+
+def start_over(position: Position) -> None:
+    while len(position.layers) > 1:
+        _pop(position)
+    for slot in position.flow.slots:
+        position.values.pop(slot, None)
+        position.removed_slots.pop(slot, None)
+    _restart(position)
+
+
+def _restart(position: Position) -> None:
+    layer = position.layers[-1]
+    layer.reopen(layer.plan.steps, position.values)
+    layer.forget(layer.marking.successes.keys() - layer.plan.once)
+    withdraw(position, layer.plan, layer.plan.confirm_tools)
 
 
 def _pop(position: Position) -> None:

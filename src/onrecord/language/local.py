@@ -3,6 +3,7 @@
 import asyncio
 import os
 import threading
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
@@ -51,6 +52,9 @@ class LocalInterpreter:
                 )
 
     def _read(self, text: str, scene: Scene) -> Reading:
+        from onrecord.language.encoder import open_encoder
+        from onrecord.language.gleaning import glean
         from onrecord.language.reading import read_moves
 
-        return Reading(read_moves(text, scene, self._routers[scene.registry]))
+        scene = replace(scene, likeness=open_encoder(self._folder).likeness)
+        return Reading(glean(read_moves(text, scene, self._routers[scene.registry]), text, scene))

@@ -1,10 +1,11 @@
 """What an interpreter may see: the app's operations, a bounded set of the user's cases, and what is open."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from onrecord.facts import Card
+from onrecord.facts import Card, Turn
+from onrecord.flow import Question as FlowQuestion
 from onrecord.records.arguments import Argument
 from onrecord.records.case import Case
 from onrecord.records.registry import Registry, Signature
@@ -65,6 +66,18 @@ class Scene:
     asked: Sequence[Waiting] = ()
     open: OpenValue | OpenTarget | OpenObligation | None = None
     can_revert: bool = False
+    # The last look-up, which "what about Friday?" would run again, and the rows that it found.
+    looked_up: Waiting | None = None
+    found: Sequence[Mapping[str, Any]] = ()
+    # The act that the last turn committed, which "no, 8" would follow with a new one.
+    just_done: Waiting | None = None
+    # The operations that the flow offers now, and its open questions about the message. None without a flow.
+    offered: frozenset[str] | None = None
+    decisions: Mapping[str, FlowQuestion] = field(default_factory=dict)
+    # The last few turns, oldest first, each with the user's words. Loaded only if `wants_history`.
+    history: Sequence[tuple[str, Turn]] = ()
+    # The cosine of two short texts, once the local interpreter has its encoder at hand.
+    likeness: Callable[[str, str], float] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,5 +88,10 @@ class Reading:
 
 class Interpreter(Protocol):
     """Reads words that the cascade could not. It never yields a `Click` on a confirmation, or `Assent`."""
+
+    wants_history: bool
+
+    async def prepare(self, registry: Registry) -> None:
+        """Do ahead of time whatever would slow the first message."""
 
     async def read(self, text: str, scene: Scene) -> Reading: ...

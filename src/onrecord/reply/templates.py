@@ -16,12 +16,12 @@ _PARTINGS = ("remark.goodbye", "remark.enough")
 
 
 def word(answer: Answer, wording: Wording) -> Turn:
-    opening = [wording.say(key) for key in answer.remarks if key != "remark.repeat"]
+    opening = [wording.say(key) for key in answer.remarks if key != "remark.go_on"]
     sentences = [*opening, *_body(answer, wording), *_ask(answer, wording)]
     text = " ".join(end_sentence(each) for each in sentences if each)
     return Turn(
         id=answer.turn_id,
-        text="" if answer.silent else text or wording.say("flow.ended"),
+        text="" if answer.silent else answer.whole_text or text or wording.say("flow.ended"),
         facts=tuple(note.fact for note in answer.notes),
         cards=tuple(answer.cards),
         asked=tuple(answer.asked),

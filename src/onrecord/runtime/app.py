@@ -30,7 +30,7 @@ from onrecord.turn.occasion import Occasion
 from onrecord.turn.state import Event
 
 if TYPE_CHECKING:
-    from onrecord.language.local import LocalInterpreter
+    from onrecord.language.scene import Interpreter
 
 R = TypeVar("R", bound=BaseModel)
 
@@ -41,6 +41,7 @@ class App:
     """Nothing needs opening: the database and the interpreter start on first use.
 
     `db` is an SQLAlchemy URL. `clock` returns an aware datetime, whose zone is the default `timezone`.
+    `model` is a pydantic-ai model, its name, or a list to fall back along; without one the local interpreter runs.
     `flow` is a `Flow` or a document's path; in `observe` mode it records what it would refuse.
     `deps` reaches operations as `ctx.deps`. `encoder` is a folder with the local interpreter's model.
     """
@@ -50,7 +51,7 @@ class App:
         workflows: Iterable[Workflow[Any]] = (),
         *,
         db: str = DEFAULT_DB,
-        model: None = None,
+        model: Any = None,
         flow: Flow | str | Path | None = None,
         flow_mode: Mode = "enforce",
         locale: str = "en",
@@ -59,9 +60,7 @@ class App:
         deps: Any = None,
         encoder: str | Path | None = None,
     ) -> None:
-        if model is not None:
-            raise DefinitionError("This version has only the local interpreter. Leave out model=.")
-        self.deps, self._encoder = deps, encoder
+        self.deps, self._model, self._encoder = deps, model, encoder
         self._clock = clock or partial(datetime.now, UTC)
         self._wording = Wording(_locale(locale), _zone(timezone))
         self._handoff = HandoffDesk(self)
@@ -243,10 +242,14 @@ class App:
         await self.close()
 
     @cached_property
-    def interpreter(self) -> "LocalInterpreter":
-        from onrecord.language.local import LocalInterpreter
+    def interpreter(self) -> "Interpreter":
+        if self._model is None:
+            from onrecord.language.local import LocalInterpreter
 
-        return LocalInterpreter(self._encoder)
+            return LocalInterpreter(self._encoder)
+        from onrecord.language.model import ModelInterpreter
+
+        return self._model if isinstance(self._model, ModelInterpreter) else ModelInterpreter(self._model)
 
     @property
     def registry(self) -> Registry:

@@ -4,6 +4,7 @@ import asyncio
 import secrets
 import time
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -194,7 +195,11 @@ class Conversation:
         _, seen = await self._engine.consult(
             occasion, snapshot, progress, known, lambda desk: scene(desk, text, looked_at), recovers=True
         )
-        reading = await understand(text, seen, self._app.interpreter)
+        interpreter, store = self._app.interpreter, self._engine.store
+        if interpreter.wants_history:
+            recent = [await store.run(store.turn, self.id, each) for each in snapshot.state.recent_turn_ids]
+            seen = replace(seen, history=[each for each in recent if each])
+        reading = await understand(text, seen, interpreter)
         progress.words, progress.model_calls = text, reading.model_calls
         return [intake.storable(move) for move in reading.moves]
 

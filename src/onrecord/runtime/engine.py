@@ -22,7 +22,17 @@ from onrecord.turn.ask import Answer
 from onrecord.turn.deeds import Failed, Outcome, Succeeded, Unknown
 from onrecord.turn.desk import Desk
 from onrecord.turn.occasion import Occasion
-from onrecord.turn.reads import CardById, CaseById, CasesOf, HoldTaken, HookCall, Known, Read, Unread
+from onrecord.turn.reads import (
+    CardById,
+    CaseById,
+    CasesOf,
+    HoldTaken,
+    HookCall,
+    Known,
+    Read,
+    TurnById,
+    Unread,
+)
 from onrecord.turn.state import Progress, Reservation
 from onrecord.turn.steering import events
 from onrecord.turn.steering.binding import as_slot
@@ -93,6 +103,9 @@ class Engine:
                 return await store.run(store.cases, workflows[read.workflow], read)
             case CardById():
                 return await store.run(store.card, occasion.conversation_id, read.card_id)
+            case TurnById():
+                stored = await store.run(store.turn, occasion.conversation_id, read.turn_id)
+                return stored and stored.turn
             case HoldTaken():
                 key = await store.run(store.holder, read.hold)
                 if key and recovers and self.on_held and await self.on_held(occasion, key):

@@ -1,6 +1,5 @@
 """Handing a conversation to a person: a built-in tool, whose effect is the app's `on_handoff` hook."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
@@ -78,8 +77,8 @@ class HandoffDesk:
         now = next(each.progress for each in snapshot.state.running if each.key == key)
         assert now
         transcript: list[Line] = []
-        for given, turn in turns:
-            transcript += [("user", json.loads(given)[0]), ("assistant", turn.text)]
+        for words, turn in turns:
+            transcript += [("user", words), ("assistant", turn.text)]
         transcript.append(("user", now.words))
         receipts = {
             each.id: each for each in (*(each for _, turn in turns for each in turn.receipts), *now.receipts)

@@ -16,6 +16,7 @@ from onrecord.turn import queue
 from onrecord.turn.desk import Desk, unique
 from onrecord.turn.intake import description_in
 from onrecord.turn.state import Asking, Request
+from onrecord.turn.steering import leading
 
 CASES_PER_WORKFLOW = 20
 MAX_NAMES = 80
@@ -45,6 +46,11 @@ def scene(desk: Desk, text: str, looked_at: Sequence[Card] | None) -> Scene:
         asked=asked,
         open=_open(desk, waiting, form) if looked_at is None else None,
         can_revert=state.uncorrected is not None,
+        just_done=_waiting(desk, done)
+        if (done := state.just_done) and done.operation in signatures
+        else None,
+        offered=leading.offered(desk),
+        decisions=leading.open_decisions(desk),
     )
 
 

@@ -1,6 +1,7 @@
 """What the store hands out and takes in. Importing this does not load SQLAlchemy."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from onrecord.facts import Turn
 from onrecord.turn.state import State
@@ -8,6 +9,13 @@ from onrecord.turn.state import State
 
 class Conflict(Exception):
     """A compare-and-set lost. Nothing was written: read again and decide again."""
+
+
+class Exchange(NamedTuple):
+    """A stored turn with the words that it answered, which are empty for a click or acts."""
+
+    words: str
+    turn: Turn
 
 
 @dataclass(slots=True)

@@ -56,7 +56,7 @@ class Statements:
             .values(_given("revision", "state"))
         )
         self.add_turn = sql(insert(turns))
-        self.turn = sql(select(*turn).where(*_is(turns, "conversation_id", "id")))
+        self.turn = sql(select(turns.c.input, turns.c.body).where(*_is(turns, "conversation_id", "id")))
         self.latest_turns = at_most(
             select(turns.c.input, turns.c.body)
             .where(*_is(turns, "conversation_id"))

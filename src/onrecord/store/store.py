@@ -6,13 +6,14 @@ from datetime import datetime
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
+from pydantic_core import from_json
 
 from onrecord.errors import CaseBusy, InvalidInput, StoreError
 from onrecord.facts import Turn
 from onrecord.records.case import Case
 from onrecord.records.workflow import Workflow
 from onrecord.store.database import Database
-from onrecord.store.rows import Conflict, Snapshot, StoredTurn
+from onrecord.store.rows import Conflict, Exchange, Snapshot, StoredTurn
 from onrecord.store.statements import SEARCH_WORDS
 from onrecord.text.names import name_key
 from onrecord.turn.desk import Writes
@@ -43,16 +44,16 @@ class Store:
                 f"Conversation {conversation_id!r} is damaged in the database: {_first(error)}."
             ) from error
 
-    def turn(self, conversation_id: str, turn_id: str) -> StoredTurn | None:
+    def turn(self, conversation_id: str, turn_id: str) -> Exchange | None:
         row = self._one(self._sql.turn, {"conversation_id": conversation_id, "id": turn_id})
-        return row and _stored_turn(row)
+        return row and _exchange(row)
 
-    def latest_turns(self, conversation_id: str, limit: int) -> list[tuple[str, Turn]]:
-        """Each turn with its input, oldest first."""
+    def latest_turns(self, conversation_id: str, limit: int) -> list[Exchange]:
+        """Oldest first. This sorts the whole conversation, so an ordinary turn never calls it."""
         rows = self._execute(
             self._sql.latest_turns, {"conversation_id": conversation_id, "limit": limit}
         ).fetchall()
-        return [(given, Turn.model_validate_json(body)) for given, body in reversed(rows)]
+        return [_exchange(row) for row in reversed(rows)]
 
     def case(self, workflow: Workflow[Any], case_id: str) -> Case | None:
         row = self._one(self._sql.case, {"workflow": workflow.name, "id": case_id})
@@ -182,6 +183,10 @@ class Store:
 def _stored_turn(row: Sequence[Any]) -> StoredTurn | None:
     fingerprint, body = row
     return StoredTurn(fingerprint, Turn.model_validate_json(body)) if body else None
+
+
+def _exchange(row: Sequence[Any]) -> Exchange:
+    return Exchange(from_json(row[0])[0] or "", Turn.model_validate_json(row[1]))
 
 
 def _turn_row(stored: StoredTurn, given: str, at: datetime) -> dict[str, Any]:

@@ -1,12 +1,13 @@
 """The checks that every act goes through, in order. The first that fails gives the act's one result."""
 
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from onrecord.errors import DefinitionError
 from onrecord.records.refuse import Refuse
 from onrecord.text.money import CurrencyMismatch
-from onrecord.turn import arguments, cards, deeds, drafts, identity, intake, lookups, queue, targets
+from onrecord.turn import arguments, cards, deeds, drafts, identity, intake, lookups, moments, queue, targets
 from onrecord.turn.attempt import Attempt, Missing, Stopped
 from onrecord.turn.desk import Desk, key_of
 from onrecord.turn.drafts import Proposal
@@ -105,6 +106,9 @@ def amended(
         if name in names and value is not None
     }
     given = {name: value for name, value in values.items() if name not in names}
+    for name in given.keys() & request.arguments.keys():
+        if (argument := attempt.signature.arguments.get(name)) and argument.type is datetime:
+            given[name] = moments.completed(request.arguments[name], given[name], attempt.desk.wording.zone)
     return replace(
         request,
         at=attempt.desk.now,

@@ -26,7 +26,7 @@ def request_for(desk: Desk, act: Act, base: Request | None = None) -> Request:
     if signature is None:
         return base
     named = {signature.targets[0].name: act.target} if signature.targets and act.target is not None else {}
-    return acts.amended(Attempt(desk, base, signature), {**act.arguments, **named})
+    return acts.amended(Attempt(desk, base, signature), {**act.arguments, **named}, wants_card=act.wants_card)
 
 
 def start(desk: Desk, act: Act) -> None:
@@ -59,7 +59,15 @@ def correct(desk: Desk, correction: Correction) -> None:
     earlier = next(iter(on_target or candidates), None)
     if earlier is None:
         if correction.operation:
-            start(desk, Act(correction.operation, correction.target, correction.arguments))
+            start(
+                desk,
+                Act(
+                    correction.operation,
+                    correction.target,
+                    correction.arguments,
+                    wants_card=correction.wants_card,
+                ),
+            )
         else:
             _nothing_waiting(desk)
         return
@@ -74,7 +82,16 @@ def correct(desk: Desk, correction: Correction) -> None:
             else None
         )
         values[asked or attempt.signature.targets[0].name] = correction.target
-    acts.decide(desk, acts.amended(attempt, values, add=correction.add))
+    acts.decide(desk, acts.amended(attempt, values, add=correction.add, wants_card=correction.wants_card))
+
+
+def resume(desk: Desk, request: Request) -> None:
+    """Take up a waiting act where it stopped."""
+    if isinstance(request.wait, Asking) and request.wait.about == "operation":
+        desk.drop(request.id)
+        offer_choice(desk, Ambiguous([act_from_choice(value) for value in request.wait.choices.values()]))
+    else:
+        acts.decide(desk, replace(_with_card_if_shown(request), at=desk.now))
 
 
 def revert(desk: Desk) -> None:
@@ -147,7 +164,7 @@ def offer_choice(desk: Desk, ambiguous: Ambiguous) -> None:
 def act_from_choice(stored: dict[str, object]) -> Act:
     target = stored["target"]
     named = Described(**target) if isinstance(target, dict) else target
-    return Act(stored["operation"], named, stored["arguments"])  # type: ignore[arg-type]
+    return Act(stored["operation"], named, stored["arguments"], wants_card=bool(stored.get("wants_card")))  # type: ignore[arg-type]
 
 
 def describe(desk: Desk, request: Request) -> tuple[Attempt, str]:

@@ -9,7 +9,7 @@ from onrecord.text.names import name_key
 from onrecord.turn import acts, amendments, cards, deeds
 from onrecord.turn.cards import CONFIRM, DECLINE
 from onrecord.turn.desk import Desk, key_of
-from onrecord.turn.moves import Ambiguous, Assent, Click, Withdrawal
+from onrecord.turn.moves import Assent, Click, Withdrawal
 from onrecord.turn.reads import CardById
 from onrecord.turn.state import Asking, ClosedCard, Confirming, Pointer, Request
 
@@ -153,14 +153,7 @@ def _afresh(desk: Desk, request: Request, card: Card, code: str, variant: str = 
     desk.refuse(desk.refusal(code, variant), card.case_ref)
     desk.close(ClosedCard(card.id, "stale", request.id, key_of(card.case_ref)))
     desk.drop(request.id)
-    if isinstance(request.wait, Asking) and request.wait.about == "operation":
-        choices = [amendments.act_from_choice(value) for value in request.wait.choices.values()]
-        amendments.offer_choice(desk, Ambiguous(choices))
-    else:
-        acts.decide(
-            desk,
-            replace(request, at=desk.now, wants_card=request.wants_card or card.kind == "confirm_command"),
-        )
+    amendments.resume(desk, request)
 
 
 def _answer_closed(desk: Desk, closed: ClosedCard, option_id: str) -> None:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from onrecord.records.arguments import NUMBERS, Argument, Choice, Rejected
@@ -9,7 +10,7 @@ from onrecord.records.fields import currencies_in
 from onrecord.records.refuse import Refuse
 from onrecord.text.money import Money
 from onrecord.text.names import capitalize, end_sentence, is_plural
-from onrecord.turn import options
+from onrecord.turn import moments, options
 from onrecord.turn.attempt import MAX_OPTIONS, Attempt, Missing
 from onrecord.turn.desk import Desk
 from onrecord.turn.intake import DESCRIBED, OPEN_ITEM, UNREADABLE, description_in
@@ -26,6 +27,7 @@ class Gap:
     parts: tuple[str, ...] = ()
     choices: list[Choice] | None = None
     askable: bool = True
+    question: str | None = None
 
 
 def complete(attempt: Attempt) -> None:
@@ -77,6 +79,8 @@ def _fill(attempt: Attempt, argument: Argument) -> Gap | None:
         # There is nothing to choose, and the card shows what was taken.
         given, request.wants_card = [choices[0].value] if argument.many else choices[0].value, True
         request.arguments[name] = given
+    if argument.type is datetime and (half := moments.lacking(given)):
+        return Gap(argument, question=attempt.desk.say(f"ask.{half}"))
     try:
         if given == UNREADABLE:
             raise argument.invalid(attempt.desk.wording)
@@ -185,8 +189,10 @@ def _ask(attempt: Attempt, gaps: list[Gap]) -> Missing:
     choices = list(asked.choices)
     if first.askable and name in attempt.signature.operation.hooks.options:
         choices = first.choices or _live_choices(attempt, asked)
-    question = attempt.signature.operation.questions.get(needs[0]) or question_for(
-        attempt.desk, asked, choices
+    question = (
+        first.question
+        or attempt.signature.operation.questions.get(needs[0])
+        or question_for(attempt.desk, asked, choices)
     )
     kind = "boolean" if asked.type is bool else "single_select"
     shown = choices if len(choices) <= MAX_OPTIONS else []

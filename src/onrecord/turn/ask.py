@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from onrecord.facts import (
     Card,
     InteractionAvailable,
+    Knowledge,
     ObligationOpen,
     Receipt,
     ValueNeeded,
@@ -20,6 +21,7 @@ from onrecord.turn.state import Asking, Confirming, Note, OpenAsk, Request
 from onrecord.turn.steering import admission, leading
 
 MAX_BACKGROUND = 5
+RECENT_TURNS = 3
 
 
 @dataclass(slots=True)
@@ -41,12 +43,13 @@ class Answer:
     last_words: list[str] = field(default_factory=list)
     # A person has the conversation, so the assistant says nothing.
     silent: bool = False
+    whole_text: str | None = None
 
 
 def conclude(desk: Desk, *, silent: bool = False) -> Answer:
     state, progress = desk.state, desk.progress
     state.focus = progress.engaged or state.focus
-    state.open = None
+    state.open, is_alone = None, not progress.results
     _drop_passed_look_ups(desk)
     answer = Answer(
         progress.turn_id,
@@ -56,7 +59,8 @@ def conclude(desk: Desk, *, silent: bool = False) -> Answer:
         state.status,
         progress.remarks,
     )
-    state.last_turn_id, state.answered, state.echo = progress.turn_id, progress.answered, None
+    state.recent_turn_ids = [*state.recent_turn_ids, progress.turn_id][-RECENT_TURNS:]
+    state.answered, state.echo = progress.answered, None
     answer.last_words, answer.silent = progress.last_words, silent
     if state.status != "active":
         state.asked = []
@@ -78,7 +82,11 @@ def conclude(desk: Desk, *, silent: bool = False) -> Answer:
     for card in answer.cards:
         desk.note(InteractionAvailable(interaction_id=card.id, interaction_kind=card.kind))
     _note_obligations(desk, answer, is_ask=not asked)
-    offers.close_turn(desk, is_ask=not asked and answer.question is None and not answer.last_words)
+    offers.close_turn(desk, is_ask=not (asked or answer.question or answer.last_words or progress.repeats))
+    # A reply is repeated word for word only while the question that it ends with still stands.
+    if (last := progress.repeats) and last.text and list(last.asked) == answer.asked and is_alone:
+        desk.note(Knowledge(chunk_id=last.id, source_id="conversation", text=last.text))
+        answer.whole_text = last.text
     if progress.said_yes and answer.confirmations:
         state.echo = name_key(progress.words), desk.now
     return answer
@@ -172,7 +180,9 @@ def _ask_value(desk: Desk, answer: Answer, request: Request, wait: Asking) -> No
     # A correction that was held touches its act and leaves the old question standing.
     is_noted = any(note.fact == wait.note.fact for note in desk.progress.results)
     if request.id not in desk.progress.touched or not is_noted:
-        desk.progress.results.append(Note(wait.note.fact, wait.note.words | {"under_way": ""}))
+        desk.progress.results.append(
+            Note(wait.note.fact, wait.note.words | {"under_way": "yes" * desk.progress.stays_on_question})
+        )
     answer.value = next(note for note in reversed(desk.progress.results) if note.fact == wait.note.fact)
     desk.state.open = OpenAsk(request_id=request.id)
     if case := key_of(wait.note.fact.case_ref):
@@ -201,7 +211,7 @@ def _note_obligations(desk: Desk, answer: Answer, *, is_ask: bool) -> None:
                 case_ref=case.ref, obligation=public_json(obligation), sentence=sentence, relevance=relevance
             )
             desk.note(fact)
-            if is_ask and answer.question is None:
+            if is_ask and answer.question is None and (case.key, fact.obligation) not in desk.state.skipped:
                 answer.question = _obligation_question(desk, case, obligation, fact)
                 desk.state.open = OpenAsk(case=case.key, obligation=fact.obligation, sentence=answer.question)
 

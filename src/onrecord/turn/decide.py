@@ -20,6 +20,7 @@ from onrecord.turn import (
     moves,
     questions,
     queue,
+    repair,
     settlement,
 )
 from onrecord.turn.ask import Answer
@@ -49,6 +50,7 @@ def begin(
         progress.results += state.untold
         progress.receipts += state.untold_receipts
         state.untold, state.untold_receipts = [], []
+    state.just_done = None
     queue.forget_old(desk)
     if text and len(text) > MAX_MESSAGE_LENGTH:
         desk.refuse(desk.refusal("message_too_long", limit=f"{MAX_MESSAGE_LENGTH:,}"))
@@ -115,7 +117,7 @@ def _go_on(desk: Desk, *, silent: bool = False) -> Answer | None:
             return ask.conclude(desk, silent=silent)
         else:
             progress.questions = [each for each in progress.questions if not identity.holds(desk, each)]
-            if not (identity.lead(desk) or leading.lead(desk)):
+            if not (identity.lead(desk) or leading.lead(desk) or repair.lead(desk)):
                 return _answer(desk)
     reservation = desk.dispatch[0]
     reservation.progress = progress
@@ -152,6 +154,8 @@ def _perform(desk: Desk, task: Task) -> None:
             amendments.hold_waiting(desk, task)
         case moves.Ambiguous():
             amendments.offer_choice(desk, task)
+        case moves.Remark():
+            repair.respond(desk, task)
         case moves.Inform():
             hearing.inform(desk, task)
         case _:

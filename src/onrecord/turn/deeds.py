@@ -114,7 +114,7 @@ def commit(desk: Desk, deed: Deed) -> None:
         desk.close(ClosedCard(deed.card_id, "done", request.id, key_of(receipt.case_ref), CONFIRM, receipt))
     if changed and changed[0].revision == 0:
         _name_created_case(desk, request.id, changed[0])
-    desk.state.uncorrected = None
+    desk.state.uncorrected, desk.state.just_done = None, request
     report(desk, receipt)
     events.succeeded(desk, request.operation, deed.state_writes, confirmed=deed.card_id is not None)
 

@@ -27,7 +27,7 @@ def storable(move: Move) -> Move:
     """The move with plain JSON for its values. One that has no JSON form becomes a value that no type takes."""
     match move:
         case Act():
-            return Act(move.operation, move.target, plain_values(move.arguments))
+            return Act(move.operation, move.target, plain_values(move.arguments), wants_card=move.wants_card)
         case Correction():
             return replace(move, arguments=plain_values(move.arguments))
         case moves.Inform():
@@ -74,8 +74,6 @@ def plan(progress: Progress, message: Sequence[Move]) -> None:
                 answers.append(move)
             case moves.Question():
                 progress.questions.append(move)
-            case moves.Remark():
-                progress.remarks.append(f"remark.{move.kind}")
             case moves.Unclear():
                 progress.limits.append(move)
                 progress.asides.append(Note(NotUnderstood(words=move.words)))
@@ -85,7 +83,12 @@ def plan(progress: Progress, message: Sequence[Move]) -> None:
                 earlier = tasks[found[0]]
                 assert isinstance(earlier, Act | Correction)
                 values = merged(earlier.arguments, move.arguments, add=move.add)
-                tasks[found[0]] = replace(earlier, arguments=values, target=move.target or earlier.target)
+                tasks[found[0]] = replace(
+                    earlier,
+                    arguments=values,
+                    target=move.target or earlier.target,
+                    wants_card=earlier.wants_card or move.wants_card,
+                )
             case Withdrawal() if found := _concerned(tasks, move):
                 for index in found if move.every else found[:1]:
                     tasks[index] = _taken_back(tasks[index])

@@ -20,12 +20,14 @@ class Described:
 class Act:
     """Ask for an operation. `target` is a case's id or label; None means the case under discussion.
 
-    A further target goes in `arguments` under its parameter's name.
+    A further target goes in `arguments` under its parameter's name. With `wants_card` the act is
+    confirmed even if its operation needs no confirmation, as when an interpreter is not sure of it.
     """
 
     operation: str
     target: str | Described | None = None
     arguments: Mapping[str, Any] = field(default_factory=dict)
+    wants_card: bool = field(default=False, repr=False, kw_only=True)
     move: Literal["act"] = field(default="act", repr=False, kw_only=True)
 
 
@@ -41,6 +43,7 @@ class Correction:
     operation: str | None = None
     target: str | Described | None = None
     add: bool = False
+    wants_card: bool = field(default=False, repr=False, kw_only=True)
     move: Literal["correction"] = field(default="correction", repr=False, kw_only=True)
 
 
@@ -138,9 +141,16 @@ class Assent:
 
 @dataclass(frozen=True, slots=True)
 class Remark:
-    """Talk that asks for nothing new. `repeat` asks for the open question again."""
+    """Talk about the talk, which asks for no new act.
 
-    kind: Literal["greeting", "thanks", "goodbye", "repeat"]
+    - `repeat`: say the last reply again. `go_on`: just put the open question again.
+    - `why`, `skip`: about the open question.
+    - `back`: return to the act that was interrupted. `start_over`: drop everything that has not run.
+    """
+
+    kind: Literal[
+        "greeting", "thanks", "goodbye", "small_talk", "repeat", "go_on", "why", "skip", "back", "start_over"
+    ]
     move: Literal["remark"] = field(default="remark", repr=False, kw_only=True)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
+from onrecord.facts import Turn
 from onrecord.records.case import Case
 from onrecord.records.context import Context
 from onrecord.records.hooks import Hook
@@ -38,6 +39,11 @@ class CasesOf(Read[list[Case]]):
 @dataclass(frozen=True, slots=True)
 class CardById(Read[ClosedCard | None]):
     card_id: str
+
+
+@dataclass(frozen=True, slots=True)
+class TurnById(Read[Turn | None]):
+    turn_id: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field
 
-from onrecord.facts import Card, Fact, Receipt
+from onrecord.facts import Card, Fact, Receipt, Turn
 from onrecord.facts.turn import Status
 from onrecord.records.case import CaseKey
 from onrecord.turn import moves
@@ -109,6 +109,7 @@ Task = Annotated[
     | moves.Ambiguous
     | moves.Condition
     | moves.Inform
+    | moves.Remark
     | moves.Click
     | moves.Assent,
     Field(discriminator="move"),
@@ -155,6 +156,8 @@ class Progress:
     last_words: list[str] = field(default_factory=list)
     disclosed: bool = False
     came_back: bool = False
+    stays_on_question: bool = False
+    repeats: Turn | None = None
 
 
 class Draft(NamedTuple):
@@ -211,7 +214,7 @@ class State:
     waiting: list[Request] = field(default_factory=list)
     running: list[Reservation] = field(default_factory=list)
     focus: list[CaseKey] = field(default_factory=list)
-    last_turn_id: str | None = None
+    recent_turn_ids: list[str] = field(default_factory=list)
     asked: list[str] = field(default_factory=list)
     answered: list[str] = field(default_factory=list)
     open: OpenAsk | None = None
@@ -222,6 +225,9 @@ class State:
     untold_receipts: list[Receipt] = field(default_factory=list)
     retry_keys: dict[str, str] = field(default_factory=dict)
     offered: bool = False
+    just_done: Request | None = None
+    misses: int = 0
+    skipped: list[tuple[CaseKey, Any]] = field(default_factory=list)
     failed_checks: int = 0
     held_questions: list[moves.Question] = field(default_factory=list)
     # With a flow its saved stack holds the conversation's keys; without one, `values` does.
@@ -229,6 +235,10 @@ class State:
     values: dict[str, Any] = field(default_factory=dict)
     # For each tool, the slots that it was last proposed with.
     tried: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def last_turn_id(self) -> str | None:
+        return self.recent_turn_ids[-1] if self.recent_turn_ids else None
 
 
 @dataclass(slots=True)

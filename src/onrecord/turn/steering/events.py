@@ -46,6 +46,12 @@ def requeue(desk: Desk, request: Request, slots: tuple[str, ...]) -> None:
     )
 
 
+def start_over(desk: Desk) -> None:
+    if desk.stack:
+        follow(desk, desk.stack.start_over())
+        desk.state.tried, desk.progress.came_back = {}, False
+
+
 def started(desk: Desk, tool: str) -> None:
     if desk.stack:
         desk.stack.started(tool)

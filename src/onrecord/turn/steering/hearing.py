@@ -93,12 +93,12 @@ def _translated(desk: Desk, move: Move) -> Iterator[Move]:
             yield (
                 Inform(decisions={ask.key: move.yes})
                 if bound.answer_to(ask.key, stack).type is bool
-                else Remark("repeat")
+                else Remark("go_on")
             )
         case Assent(card_ids=(), yes=True) if ask and ask.step and not ask.key:
             # A yes to the step's own question asks for its tool again, even after a no.
             desk.state.tried = {}
-            yield Remark("repeat")
+            yield Remark("go_on")
         case _:
             yield move
 

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from onrecord.flow import Prompt, Stack
+from onrecord.flow import Prompt, Question, Stack
 from onrecord.records.arguments import Rejected
 from onrecord.records.fields import show
 from onrecord.records.registry import Signature
+from onrecord.text.names import humanize
 from onrecord.turn import arguments, cards, queue
 from onrecord.turn.desk import Desk
 from onrecord.turn.state import BEHIND_FLOW, Confirming, OpenAsk, Queued, Request
@@ -56,6 +57,29 @@ def question(desk: Desk) -> str | None:
             desk.state.open = OpenAsk(step=prompt.step, key=_decision_of(stack, prompt))
             return prompt.ask or desk.say("flow.what_to_change")
     return None
+
+
+def offered(desk: Desk) -> frozenset[str] | None:
+    """The operations worth showing an interpreter: what the flow offers, and the intents that can open more."""
+    if desk.stack is None or desk.stack.mode == "observe":
+        return None
+    intents = (each.name for each in desk.registry.with_role("intent"))
+    return frozenset([*desk.stack.offered_tools(), *intents])
+
+
+def open_decisions(desk: Desk) -> dict[str, Question]:
+    """A question that a bare flow does not declare is a yes or no, described by its name."""
+    if desk.stack is None:
+        return {}
+    declared = desk.stack.flow.questions or {}
+    names = desk.stack.decision_scope().questions
+    return {name: declared.get(name) or Question("boolean", humanize(name)) for name in sorted(names)}
+
+
+def has_own_repair(desk: Desk) -> bool:
+    """Whether an active step says for itself when to give up."""
+    stack = desk.stack
+    return stack is not None and any(stack.flow.all_steps[step].repair for step in stack.active)
 
 
 def where_things_stood(desk: Desk, *, with_values: bool) -> str | None:

@@ -78,7 +78,8 @@ async def test_instead_takes_back_the_waiting_act(chat):
 
 async def test_starting_over_drops_every_waiting_act(chat):
     turn = await talk(chat, "pay back 10 on R-41 and 20 on R-52", "let's start over")
-    assert kinds(turn) == ["act_changed_nothing", "act_changed_nothing"]
+    assert (kinds(turn), turn.cards) == (["act_changed_nothing"], ())
+    assert (await chat.say("yes")).receipts == ()
 
 
 async def test_a_correction_that_contradicts_itself_leaves_the_question_standing(restaurant):

@@ -58,7 +58,7 @@ async def test_what_is_out_of_scope_is_quoted_back(chat, words):
 
 
 async def test_words_that_fit_two_operations_get_a_choice_that_keeps_their_values(chat):
-    [card] = (await talk(chat, "make R-41 5 days", "no, 8")).cards
+    [card] = (await talk(chat, "tell me about R-41", "make it 8")).cards
     assert {option.id for option in card.options} == {"set_days", "pay_back"}
     assert changed(await chat.say("the days")) == {("R-41", "days"): 8}
 

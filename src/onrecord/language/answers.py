@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from onrecord.language import english
 from onrecord.language.filling import Attempt, Earlier, attempt
 from onrecord.language.filling.texts import items_of
 from onrecord.language.moods import mood_of
 from onrecord.language.passage import Passage, read_passage, words_of
+from onrecord.language.persons import asks_for_a_person
 from onrecord.language.phrases import Phrases, stems
 from onrecord.language.scene import OpenObligation, OpenTarget, OpenValue, Scene, Waiting
-from onrecord.language.slots import LONG_TEXT, TEXT, Slot
+from onrecord.language.set_phrases import talk_in
+from onrecord.language.slots import LONG_TEXT, SHORT_TEXT, TEXT, Slot
 from onrecord.language.vocabulary import Lexicon, vocabulary_of
 from onrecord.text.names import humanize
-from onrecord.text.values import Kind, find_values
+from onrecord.text.values import Found, Kind, find_values
 from onrecord.turn.moves import Act, Correction
 
 Thread = tuple[Lexicon, Earlier]
@@ -26,15 +29,13 @@ _EXPECTED: dict[str, Kind] = {
     "phone": "phone",
     "email": "email",
 }
-_STEERS = (
-    english.WITHDRAWS,
-    english.CALLS_OFF,
-    english.STARTS_OVER,
-    english.PAUSES,
-    english.APPEALS,
-    *english.REMARKS.values(),
-)
+_STEERS = (english.CALLS_OFF, english.PAUSES, english.APPEALS)
 _LONGEST_SHORT_ANSWER = 6
+
+
+def acts_waiting(scene: Scene) -> list[Waiting]:
+    """Without the flow's slots, which wait like an act though nobody asked for them."""
+    return [each for each in scene.waiting if each.signature.name in scene.registry.signatures]
 
 
 def thread_of(waiting: Waiting, scene: Scene) -> Thread:
@@ -69,7 +70,31 @@ def read_message(text: str, scene: Scene) -> Passage:
     # In "make the first one 4 days", "one" is no part of the number. In "for a week", "a" is one.
     masked = english.PRONOUN_ONE.sub(lambda match: f"{match[1]}xxx", text)
     masked = english.ARTICLE_AS_ONE.sub(lambda match: match[1] + "1".rjust(len(match[2])), masked)
-    return read_passage(text, find_values(masked, scene.setting, expect=expect), scene.cases)
+    values = find_values(masked, scene.setting, expect=expect)
+    return read_passage(text, [each for each in values if not _is_a_pronoun(each, text)], scene.cases)
+
+
+def _is_a_pronoun(found: Found[Any], text: str) -> bool:
+    """The "one" of "a small one" counts nothing."""
+    if text[found.start : found.end].lower() != "one":
+        return False
+    before = words_of(text[max(0, found.start - 60) : found.start])[-3:]
+    while before and before[-1] not in english.FILLER and before[-1] not in english.WARY:
+        before.pop()
+        if before and before[-1] in english.DETERMINERS:
+            return True
+    return False
+
+
+def with_bare_text(found: Attempt, earlier: Earlier) -> Attempt:
+    """In "Alan Turing, 23 June 1972", the words that nothing else takes are the name that was asked for."""
+    slot, loose = earlier.asked, found.left_over
+    if not slot or slot.kind not in SHORT_TEXT or slot in found.filled or not loose:
+        return found
+    body = found.passage.part(range(loose[0], loose[-1] + 1))
+    if len(body) != len(loose) or found.lexicon.runs_unseen or not _suits(slot, body):
+        return found
+    return replace(found, filled={slot: body.text, **found.filled}, left_over=())
 
 
 def as_answer(found: Attempt, scene: Scene) -> Act | Correction:
@@ -95,14 +120,15 @@ def bare_value(message: Passage, scene: Scene) -> Attempt | None:
         if earlier.needs_target
         else earlier.asked in found.filled and not found.targets
     )
-    if answered and not found.left_over and not found.doubted and not found.runs_on:
+    is_whole = not (found.left_over or found.doubted or found.runs_on or _is_one_name(body, found))
+    if answered and is_whole:
         return found
     is_address = any(slot.kind in ("street", "address") for slot in found.filled)
     if answered and is_address and not found.left_over:
         return found
     said = stems(body.words)
     could_be_more = (
-        any(each.naming & said for each in vocabulary.operations.values())
+        bool(vocabulary.naming & said)
         or any(
             token.cases or token.word in english.SPEAKERS or token.word in english.WARY
             for token in body.tokens
@@ -125,7 +151,12 @@ def whole_text(message: Passage, scene: Scene) -> Attempt | None:
         else _body(message)
     )
     found = attempt(body, thread[0], scene, thread[1])
-    if slot in found.filled and (slot in found.labelled or not found.left_over):
+    if found.labelled - {slot} and slot not in found.filled and not found.left_over:
+        # "Actually my name is Joe" corrects another value.
+        return None
+    if slot in found.filled and (
+        slot in found.labelled or not (found.left_over or _is_one_name(body, found))
+    ):
         return found
     if not body or not _suits(slot, body):
         return None
@@ -135,6 +166,19 @@ def whole_text(message: Passage, scene: Scene) -> Attempt | None:
     elif slot.argument.many:
         value = items_of(body.text)
     return replace(found, targets={}, filled={slot: value}, described={}, doubted=frozenset(), left_over=())
+
+
+def _is_one_name(body: Passage, found: Attempt) -> bool:
+    """The "New" of "New York" is no filler."""
+    opening = body.word(0)
+    leads_in = opening in english.PREPOSITIONS or opening in english.SPEAKERS or opening in english.OWNED
+    ends = [
+        value for slot, value in found.filled.items() if slot.kind in SHORT_TEXT and isinstance(value, str)
+    ]
+    is_cut = (
+        len(found.filled) == 1 and not found.labelled and any(body.text.endswith(f" {end}") for end in ends)
+    )
+    return is_cut and body.text.istitle() and not leads_in
 
 
 def may_be_a_value(message: Passage, scene: Scene) -> bool:
@@ -149,6 +193,9 @@ def may_be_a_value(message: Passage, scene: Scene) -> bool:
         not rest
         or any(cues.covers(rest) or cues.covers(words) for cues in _STEERS)
         or english.REVERTS.find(rest)
+        or talk_in(words)
+        or talk_in(rest)
+        or asks_for_a_person(words) == "clearly"
     ):
         return False
     # "Will Smith" and "May Lane" open like questions.

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from onrecord.language import english
 from onrecord.language.answers import (
+    acts_waiting,
     as_answer,
     bare_value,
     gives_a_reason,
@@ -87,7 +88,7 @@ def _yes_or_no(text: str, scene: Scene, shown: Sequence[Waiting]) -> tuple[Seque
         return None
     yes = answer.verdict == "yes"
     words = words_of(text.removesuffix(answer.rest))
-    if not cards and not scene.waiting and english.CALLS_OFF.find(words):
+    if not cards and not acts_waiting(scene) and english.CALLS_OFF.find(words):
         # With nothing to call off, "cancel it" asks the app to cancel something.
         return None
     is_a_value = yes or english.PLAIN_NO.covers(words)

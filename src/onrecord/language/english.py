@@ -1,7 +1,6 @@
 """Every English cue word that the interpreter knows. All other vocabulary comes from the app's definitions."""
 
 import re
-from typing import Literal
 
 from onrecord.language.phrases import Phrases, stems
 
@@ -54,21 +53,6 @@ COURTESY = Phrases("""please, pls, thanks, thank you, cheers, if possible, if yo
     if that's ok, if that's okay, if that's alright, if that's possible, if you don't mind, if you please,
     when you can, when you get a chance, as soon as possible, as soon as you can, for me, for us, would be great,
     would be fine, would be good, will do, is fine, works, works for me, sounds good, is good, is ok""")
-REMARKS: dict[Literal["greeting", "thanks", "goodbye", "repeat"], Phrases] = {
-    "greeting": Phrases("""hi, hello, hey, hiya, howdy, yo, hi there, hello there, hey there, good morning,
-        good afternoon, good evening, greetings, how are you, how are you doing, how's it going, anyone there,
-        are you there"""),
-    "thanks": Phrases("""thanks, thank you, thx, ty, cheers, many thanks, thanks a lot, thanks so much,
-        thank you so much, thank you very much, thanks very much, much appreciated, i appreciate it,
-        thanks for your help, thank you for your help, thanks for the help, thanks again, awesome, brilliant"""),
-    "goodbye": Phrases("""bye, goodbye, good bye, bye bye, see you, see you later, good night, that's all,
-        that is all, that's it, that's everything, that'll be all, that will be all, nothing else, i'm done,
-        all done, have a nice day, have a good day, that's all for now, that's all i need"""),
-    "repeat": Phrases("""say that again, say again, come again, repeat, repeat that, pardon, pardon me, what, huh,
-        can you repeat that, could you repeat that, can you say that again, what did you say, what was that,
-        i didn't catch that, where were we, go on, continue, carry on, what do you mean, i don't understand,
-        what do you need, why, why do you need that, why do you ask, one moment, one second, let me think"""),
-}
 
 # How a clause opens.
 WISHES = Phrases("""i want, i wanna, i need, i'd like, i would like, i'd love, i would love, i wish, i'd prefer,
@@ -103,17 +87,16 @@ FORBIDS = Phrases("""don't, do not, never, no need to, no need for, not, i don't
     i would rather not, let's not, you don't need to, you don't have to, i didn't ask, i did not ask,
     i never asked, i didn't want, i didn't mean, i'm not asking, i am not asking, i don't actually want,
     i don't really want, i won't, you shouldn't, you must not, i'm not going to, i'm not trying to, no longer,
-    forget about, forget, skip, hold off on, i decided not, i've decided not, there's no need""")
+    forget about, forget, never mind, nevermind, skip, hold off on, i decided not, i've decided not, there's no need""")
 WITHDRAWS = Phrases("""never mind, nevermind, forget it, forget that, forget about it, scratch that, scrap that,
-    don't, do not, don't do it, don't do that, don't bother, stop, abort, leave it, skip it, skip this, skip that,
+    don't, do not, don't do it, don't do that, don't bother, stop, abort, leave it, nvm, disregard, no matter,
     drop it, i changed my mind, i've changed my mind, i have changed my mind, just kidding, kidding, only joking,
     ignore that, disregard that, i take that back, no thanks, no thank you, not now, no need, better not,
-    maybe not, cancel that request, cancel the request, not really, leave it alone, keep it, i'll keep it""")
+    maybe not, cancel that request, cancel the request, not really, leave it alone, keep it, i'll keep it,
+    i don't want to do this anymore, let's not do that, don't worry about it, i'll leave it for now, call it off""")
 SECOND_THOUGHTS = Phrases("changed my mind, i changed my mind, i've changed my mind, i have changed my mind")
 # These take back an act that waits. With none waiting they may be a request of the app's.
 CALLS_OFF = Phrases("cancel, cancel that, cancel it, cancel this, undo, undo that, stop it, stop that")
-STARTS_OVER = Phrases("""start over, start again, let's start over, let's start again, forget everything,
-    forget all that, forget all of that, forget it all, never mind all that, scrap everything, restart""")
 REVERTS = Phrases("""as it was, as they were, as before, like it was, like before, how it was, the way it was,
     what it was, change it back, put it back, switch it back, go back, the original, revert, the previous one""")
 KEEPS = Phrases("leave, keep, stick, back, way, was, were, had, before")
@@ -121,6 +104,9 @@ CONDITIONS = Phrases("""if, only if, unless, as long as, so long as, provided, p
     in case, yet, only when, only after, only once, not until, not before, depending""")
 # In a request these put it off. In a story they only say when something happened.
 DELAYS = Phrases("when, once, after, until, before, later, as soon as, whenever, eventually")
+ALTERNATIVES = Phrases("or, otherwise, later, next time, tomorrow")
+NEEDS = Phrases("need, want, like, demand, insist")
+AVAILABILITY = Phrases("available, availability, anything, free, do you have, opening, openings, slot, possible, work, ok")
 PAUSES = Phrases("wait, hold on, hang on, hold off, not yet, not so fast")
 APPEALS = Phrases("""help, help me, can you help, can you help me, could you help, could you help me, i need help,
     i need some help, what do i do, what should i do, what can i do, what now, what happened, what's going on,
@@ -131,7 +117,6 @@ ASKS_WHAT_IS_POSSIBLE = Phrases("""what can i do, what can you do, what else can
     what are my options, what are the options, what can you help, how can you help, what do you do, what can we do,
     what can i ask, what is possible, what's possible, what options, what do you offer, what are you able to do,
     what can be done, what things can""")
-CALLS_FOR_HELP = Phrases("help, help me, i need help, can you help, can you help me, menu, options")
 ASKS_ABOUT_THE_PROPOSAL = Phrases("""would that, would it, would this, will that, will this, would change, will change,
     would happen, will happen, am i confirming, am i agreeing, does that change, does that do, the change""")
 LISTS = Phrases("list, all, which, do i have, do we have, have i got, how many, any")
@@ -149,19 +134,6 @@ COMPLAINTS = Phrases("""already gave, already told, already said, already sent, 
     absurd, unacceptable, frustrating, a joke, waste of, wtf, ugh, damn, seriously, come on, not listening,
     none of your, rather not, not telling, won't tell, stop asking, keep asking, a human, a person, real person,
     an agent, a manager, speak to, talk to, whatever, doesn't matter, don't care, sucks, shut up, hate this""")
-# What is said instead of an answer, for the encoder to compare with.
-NON_ANSWERS = (
-    "I already gave you that",
-    "you are not listening to me",
-    "this is a waste of my time",
-    "why do you keep asking me this",
-    "I don't want to tell you that",
-    "I don't know, let me check",
-    "this chatbot is terrible",
-    "your service is awful",
-    "I want to speak to a real person",
-    "you should have that on file",
-)
 
 # Around values.
 ANSWER_LEADS = Phrases("""it's, it is, that's, that is, that would be, it would be, it should be, it'll be, make it,
@@ -201,12 +173,31 @@ BEFORE_A_MOMENT = Phrases(
 )
 FROM = Phrases("from, out of, off, leaving, starting, departing, between")
 TO = Phrases("to, into, onto, until, till, through, returning, ending, for, towards")
-FROM_NAMES = stems("from source origin start begin in departure depart pickup old sender arrival")
-TO_NAMES = stems("to destination dest target into end until out return dropoff new recipient receiver payee")
+FROM_NAMES = stems("from source origin start begin in outbound leaving departure depart pickup old sender arrival")
+TO_NAMES = stems("inbound to destination dest target into end until out return dropoff new recipient receiver payee")
 REPLACES = Phrases("for, with, to, into")
 NEUTRAL_DESCRIPTIONS = Phrases("""whole, entire, full, recent, latest, last, current, existing, upcoming, next, open,
     pending, same, own, new, active, online, previous, wrong, stupid, damn, bloody""")
 PRONOUN_ONE = re.compile(r"\b((?:the|my|that|this) (?:[a-z]{1,20} ){1,2})one(?= \d)", re.IGNORECASE)
+INDEFINITE = Phrases("a, an, some, any, other, more")
+DENIES = Phrases("not, never, can't, cannot, don't, won't, isn't, doesn't, didn't, except, unless, instead")
+INSIDE_A_NAME = Phrases("and, &, -, of, of the, the, de, la, del, van, von, vs, n")
+SHORTENED = Phrases("dr, mr, mrs, ms, prof, st, mt, jr, d, s, u")
+# Everyday words that are next to a name, and no part of it.
+NO_NAME = Phrases("""city, town, area, place, home, somewhere, anywhere, near, nearby, local, any, anything, else,
+    something, nice, best, fine, interesting, different, available, specific, particular, favorite, favourite""")
+# For the encoder to compare a name with.
+SOME_PLACES = ("London", "Chicago", "San Diego", "Portland, OR", "LA", "Paris, France", "Sydney", "Springfield")
+SOME_PEOPLE = ("Maria", "John", "Priya", "Ahmed", "Dr Chen", "Emma Smith")
+# What the verb before a date or time makes of it.
+UP_TO = Phrases("to")
+STARTS = Phrases("from, between, start, starting, begin, beginning, check in, checking in, check - in, pick, pickup, picking")
+DEPARTS = Phrases("leave, leaving, depart, departing, departure")
+ENDS = Phrases("""until, till, til, through, end, ending, return, returning, back, drop, dropping, dropoff, check out,
+    checking out, check - out, checkout""")
+ASKS_ABOUT_IT = Phrases("does it, does the, does this, does that, do they, is it, is the, is this, is that, are they, whether, if the, if it, if they")
+WHICH = Phrases("which, another, any, other, either, each")
+NO_PREFERENCE = Phrases("any, whichever, whatever")
 QUALIFIES = Phrases("in, with, at, to, for")
 ARTICLE_AS_ONE = re.compile(
     r"(^|\b(?:for|to|by|it) )(an?|another)(?= (?:hour|day|night|week)\b(?! (?:from|ago|later|and)))", re.I
@@ -245,8 +236,8 @@ TEXT_KINDS = (
     ("name", stems("name nickname title recipient payee receiver person contact doctor guest customer who")),
 )
 NAME_LEADS = {
-    "name": Phrases("to, for, under, with, see, i'm, i am, this is, as, pay"),
-    "city": Phrases("in, to, from, at, near"),
+    "name": Phrases("at, by, to, for, under, with, see, i'm, i am, this is, as, pay"),
+    "city": Phrases("in, to, from, at, near, around, for, out of, visit, visiting, leave, leaving, reach"),
     "state": Phrases("in"),
     "country": Phrases("in, to"),
     "word": Phrases("for, to, at, about"),
@@ -271,6 +262,7 @@ SAME_ACTION = tuple(
         "close terminate shut",
         "join enrol enroll register subscribe signup",
         "buy purchase",
+        "find search lookup locate browse discover",
         "exchange swap replace",
         "pause suspend hold",
         "track trace locate",
@@ -288,6 +280,7 @@ SAME_THING = (
             "phone mobile telephone cell",
             "postcode zip zipcode postal",
             "city town",
+            "birth born birthday birthdate dob",
             "note comment memo",
             "deliver delivery ship shipping",
             "yearly annual annually",

@@ -10,7 +10,8 @@ class Phrases:
     """Lower-case phrases, written with commas between them. "don't" also stands for "dont"."""
 
     def __init__(self, listing: str) -> None:
-        written = {tuple(phrase.split()) for phrase in listing.split(",")} - {()}
+        self.written = [" ".join(phrase.split()) for phrase in listing.split(",") if phrase.strip()]
+        written = {tuple(phrase.split()) for phrase in self.written}
         # "We'll" and "we're" are other words without their apostrophe.
         hasty = {
             tuple(word if word.startswith(("we'", "'")) else word.replace("'", "") for word in phrase)

@@ -6,10 +6,12 @@ gives both the head and an honest rehearsal, from which the app gets its own thr
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from onrecord.language.encoder import Encoder, Vectors
+from onrecord.language.set_phrases import Talk, sentences_of_talk
 from onrecord.language.vocabulary import WELL_TAUGHT
 
 SHARPNESS, RIDGE = 2.5, 0.25
@@ -25,10 +27,15 @@ LOWEST_FLOOR, HIGHEST_FLOOR = 0.33, 0.38
 
 @dataclass(frozen=True, slots=True)
 class Route:
-    """By operation: `scores` rank them, and `closeness` is the cosine to the middle of its sentences."""
+    """By operation: `scores` rank them, and `closeness` is the cosine to the middle of its sentences.
+
+    `nearest` is the cosine to the app's nearest sentence, and `talk` that to the nearest set phrase of each kind.
+    """
 
     scores: Mapping[str, float]
     closeness: Mapping[str, float]
+    nearest: float
+    talk: Mapping[Talk, float]
 
 
 class Router:
@@ -37,6 +44,7 @@ class Router:
     def __init__(self, encoder: Encoder, sentences: Mapping[str, Sequence[str]]) -> None:
         self._encoder = encoder
         self._names = list(sentences)
+        self._talk = _vectors_of_talk(encoder)
         self.margin, self.floor = LEAST_MARGIN, HIGHEST_FLOOR
         if not sentences:
             return
@@ -55,21 +63,30 @@ class Router:
             self.floor = float(np.clip(np.quantile(to_the_others, MAY_BE_LOST), LOWEST_FLOOR, HIGHEST_FLOOR))
 
     def route(self, sentence: str) -> Route:
-        if not self._names:
-            return Route({}, {})
         [vector] = self._encoder.encode([sentence])
+        talk = {kind: float((vectors @ vector).max()) for kind, vectors in self._talk.items()}
+        if not self._names:
+            return Route({}, {}, 0, talk)
         scores = self._kernel(vector) @ self._weights
         nearest = np.maximum.reduceat(self._known @ vector, self._firsts)
         closeness = np.maximum(self._middles @ vector, nearest - self._discounts)
-        return Route(*(dict(zip(self._names, each.tolist(), strict=True)) for each in (scores, closeness)))
+        return Route(self._by_name(scores), self._by_name(closeness), float(nearest.max()), talk)
 
     def likeness(self, sentence: str, others: Sequence[str]) -> list[float]:
         """The cosine of the sentence to each of the others."""
         vectors = self._encoder.encode([sentence, *others])
         return [float(cosine) for cosine in vectors[1:] @ vectors[0]]
 
+    def _by_name(self, values: np.ndarray) -> dict[str, float]:
+        return dict(zip(self._names, values.tolist(), strict=True))
+
     def _kernel(self, vectors: Vectors) -> Vectors:
         return np.asarray(np.exp(SHARPNESS * (vectors @ self._known.T - 1)), np.float32)
+
+
+@cache
+def _vectors_of_talk(encoder: Encoder) -> dict[Talk, Vectors]:
+    return {kind: encoder.encode(sentences) for kind, sentences in sentences_of_talk().items()}
 
 
 def _unit(vectors: Vectors) -> Vectors:

@@ -45,7 +45,10 @@ def with_stance(moves: Sequence[Move], text: str, scene: Scene) -> Sequence[Move
     """An interpreter's moves, after which a refused card is gone and one that was agreed to is still there."""
     stance, shown = stance_of(text, scene), awaiting_confirmation(scene)
     if stance == "agrees":
-        return [Unclear(move.words) if _is_a_proviso(move, moves) else move for move in moves]
+        return [
+            Unclear(move.words) if isinstance(move, Condition) and _is_a_proviso(move, moves) else move
+            for move in moves
+        ]
     if stance == "refuses" and len(shown) == 1 and (card := shown[0].card):
         if any(_settles(move, shown[0]) for move in moves):
             return moves
@@ -64,9 +67,9 @@ def _opens_with_a_no(words: Sequence[str]) -> bool:
     )
 
 
-def _is_a_proviso(move: Move, moves: Sequence[Move]) -> bool:
+def _is_a_proviso(move: Condition, moves: Sequence[Move]) -> bool:
     """ "Yes, if it's free" is asked again, since only a clear yes runs anything. "Yes, but not yet" is held."""
-    if not isinstance(move, Condition) or any(isinstance(each, Act) for each in moves):
+    if any(isinstance(each, Act) for each in moves):
         return False
     words = words_of(move.words)
     return bool(english.CONDITIONS.at(words)) and not english.PAUSES.find(words) and "yet" not in words

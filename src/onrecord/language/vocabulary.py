@@ -12,6 +12,7 @@ from onrecord.records.registry import Registry, Signature
 from onrecord.text.names import humanize
 
 WELL_TAUGHT = 8
+_MOST_FORMS = 256
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -55,7 +56,11 @@ class Lexicon:
     def runs_unseen(self) -> bool:
         """Whether it may change something with no card, so that nobody would catch a wrong reading."""
         confirm = self.signature.operation.confirm
-        return not self.reads_only and (confirm is False or callable(confirm))
+        return not (self.reads_only or self.identifies) and (confirm is False or callable(confirm))
+
+    @property
+    def identifies(self) -> bool:
+        return self.signature.operation.role == "identify"
 
 
 class Vocabulary:
@@ -81,10 +86,14 @@ class Vocabulary:
             if signature.operation.changes or not english.ASKS_TO_BE_TOLD.at(words_of(sentence))
         ]
         self.verbs = english.GENERAL_VERBS.union(*english.SAME_ACTION, *map(stems, openers))
-        self.operations = {name: self._lexicon(each) for name, each in registry.signatures.items()}
-        self.examples = {
-            tuple(words_of(each)) for s in registry.signatures.values() for each in s.operation.examples
+        # A request for a person is known by its own words, so that no near tie or stray word leads to one.
+        self.operations = {
+            name: self._lexicon(each)
+            for name, each in registry.signatures.items()
+            if each.operation.role != "hand_off"
         }
+        self._others: dict[str, Lexicon] = {}
+        self.naming = frozenset[str]().union(*(each.naming for each in self.operations.values()))
         self.known = frozenset[str]().union(*(each.known for each in self.operations.values()))
         slots = [slot for each in self.operations.values() for slot in each.slots]
         self.has_texts = any(slot.kind in TEXT for slot in slots)
@@ -96,7 +105,14 @@ class Vocabulary:
 
     def lexicon_of(self, signature: Signature) -> Lexicon:
         """A flow's slots wait like an act, but are no operation of the app."""
-        return self.operations.get(signature.name) or self._lexicon(signature)
+        if signature.name in self.operations:
+            return self.operations[signature.name]
+        key = repr([signature.name, *((name, each.choices) for name, each in signature.arguments.items())])
+        if (known := self._others.get(key)) is None:
+            if len(self._others) >= _MOST_FORMS:
+                self._others.clear()
+            known = self._others[key] = self._lexicon(signature)
+        return known
 
     def sentences(self) -> dict[str, list[str]]:
         """What the router learns from. An id says nothing about the operation, so it gives way to its noun."""

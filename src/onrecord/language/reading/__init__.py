@@ -9,6 +9,7 @@ from onrecord.language.reading.agenda import Agenda
 from onrecord.language.reading.asking import read_question, read_supposition
 from onrecord.language.reading.background import settle_background
 from onrecord.language.reading.clauses import Clause
+from onrecord.language.reading.guessing import guess_a_correction
 from onrecord.language.reading.limits import read_prohibition
 from onrecord.language.reading.questions import about_what_is_possible
 from onrecord.language.reading.replies import only_agrees, protect_cards
@@ -17,7 +18,7 @@ from onrecord.language.reading.steering import steering_move
 from onrecord.language.reading.wholes import as_one_request, choice_by_meaning, is_only_an_answer
 from onrecord.language.router import Router
 from onrecord.language.scene import Scene
-from onrecord.turn.moves import Move, Unclear, Withdrawal
+from onrecord.turn.moves import Act, Move, Remark, Unclear, Withdrawal
 
 __all__ = ["read_moves"]
 
@@ -27,7 +28,7 @@ MOST_CLAUSES = 40
 
 def read_moves(text: str, scene: Scene, router: Router) -> list[Move]:
     agenda = Agenda(text, scene, router)
-    message, chooser = agenda.message, agenda.chooser
+    message, chooser, clauses = agenda.message, agenda.chooser, [*agenda.clauses]
     if len(agenda.clauses) > MOST_CLAUSES:
         return [Unclear(message.text)]
     answer = whole_text(message, scene)
@@ -45,7 +46,8 @@ def read_moves(text: str, scene: Scene, router: Router) -> list[Move]:
         return [click]
     agenda.items += list(settle_background(agenda.background, agenda.items, message, chooser))
     protect_cards(agenda)
-    return agenda.moves()
+    moves = agenda.moves()
+    return [guess] if (guess := guess_a_correction(agenda, clauses, moves)) else moves
 
 
 def _in_context(clause: Clause, previous: Clause | None) -> Clause:
@@ -63,13 +65,12 @@ def _in_context(clause: Clause, previous: Clause | None) -> Clause:
 
 
 def _read_set_phrase(agenda: Agenda, clause: Clause) -> bool:
-    # An app that teaches "stop" or "hello" as a request of its own means it, when nothing is waiting.
-    if not agenda.is_pending and tuple(clause.words) in agenda.chooser.vocabulary.examples:
-        return False
-    if move := steering_move(clause, agenda.scene, is_pending=agenda.is_pending):
-        agenda.items.append(move)
-        return True
     if english.APPEALS.covers(clause.bare_words) and agenda.background:
+        return True
+    if move := steering_move(clause, agenda.chooser, is_pending=agenda.is_pending):
+        if move == Remark("start_over"):
+            agenda.start_over()
+        agenda.items.append(_with_a_card_if_hedged(move, agenda))
         return True
     if question := about_what_is_possible(clause.passage, agenda.scene):
         agenda.items.append(question)
@@ -78,6 +79,13 @@ def _read_set_phrase(agenda: Agenda, clause: Clause) -> bool:
     return english.COURTESY.covers(clause.words) or (
         has_company and english.APPEALS.covers(clause.bare_words)
     )
+
+
+def _with_a_card_if_hedged(move: Move, agenda: Agenda) -> Move:
+    """ "If that fails, get me a person" asks for nobody yet."""
+    words = agenda.message.words
+    is_hedged = any(cues.find(words) for cues in (english.CONDITIONS, english.HEDGES, english.ALTERNATIVES))
+    return replace(move, wants_card=True) if isinstance(move, Act) and is_hedged else move
 
 
 def _read_clause(agenda: Agenda, clause: Clause) -> None:

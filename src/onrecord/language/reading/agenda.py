@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from onrecord.language.answers import Thread, open_thread, read_message, thread_of
+from onrecord.language.answers import Thread, acts_waiting, open_thread, read_message, thread_of
 from onrecord.language.filling import Attempt
 from onrecord.language.mentions import named_cases
 from onrecord.language.reading.chooser import Chooser
 from onrecord.language.reading.clauses import Clause, split_clauses
 from onrecord.language.reading.limits import condition_in
 from onrecord.language.reading.request import Request
+from onrecord.language.reading.steering import is_social
 from onrecord.language.router import Router
 from onrecord.language.scene import Scene
 from onrecord.language.stance import stance_of
@@ -44,7 +45,11 @@ class Agenda:
     @property
     def is_pending(self) -> bool:
         """Whether an act of this message, or of an earlier one, has not run."""
-        return bool(self.requests or self.scene.waiting)
+        return bool(self.requests or acts_waiting(self.scene))
+
+    def start_over(self) -> None:
+        self.items, self.background, self.conditions = [], [], []
+        self.chooser.scene = replace(self.scene, waiting=(), asked=(), open=None, just_done=None)
 
     def threads(self) -> list[Thread]:
         """The acts of earlier turns that a clause may continue, the likeliest first."""
@@ -78,8 +83,9 @@ class Agenda:
     def moves(self) -> list[Move]:
         """Small talk counts only when there is nothing else."""
         moves = list(self._every_move())
-        asked: list[Move] = [move for move in moves if not isinstance(move, Remark)]
-        return asked or [self.ruled_out or next(reversed(moves), Remark("go_on"))]
+        asked = [move for move in moves if not isinstance(move, Remark) or move.kind == "start_over"]
+        remarks = sorted(reversed(moves), key=is_social)
+        return asked or [self.ruled_out or next(iter(remarks), Remark("go_on"))]
 
     def _every_move(self) -> Iterator[Move]:
         changing = [each for each in self.requests if not (each.attempt.lexicon.reads_only or each.supposed)]

@@ -13,15 +13,16 @@ from onrecord.language.reading.clauses import Clause
 from onrecord.language.reading.limits import condition_in
 from onrecord.language.reading.questions import about_records
 from onrecord.language.reading.request import Request
+from onrecord.language.reading.steering import is_social
 from onrecord.language.scene import Scene
-from onrecord.turn.moves import Ambiguous, Move, Question, Remark, Unclear
+from onrecord.turn.moves import Ambiguous, Move, Question, Unclear
 
 
 def settle_background(
     clauses: Sequence[Clause], items: Sequence[Request | Move], message: Passage, chooser: Chooser
 ) -> Iterator[Request | Move]:
     requests = [item for item in items if isinstance(item, Request)]
-    if clauses and all(isinstance(item, Remark) for item in items):
+    if clauses and all(map(is_social, items)):
         yield from _on_their_own(clauses[0].through(clauses[-1], message), chooser)
         return
     for clause in clauses:

@@ -15,7 +15,7 @@ from onrecord.language.vocabulary import Lexicon, vocabulary_of
 SHORTLIST, MOST_CHOICES = 6, 3
 # What the words add to the router's score, on which a sure route leads by about 0.5.
 PER_VALUE, PER_LABEL, FOR_THE_NAME, FOR_A_FULL_READING = 0.2, 0.1, 0.2, 0.15
-FOR_THE_CASE_IN_HAND = 0.1
+FOR_THE_CASE_IN_HAND, FOR_AN_OFFER = 0.1, 0.15
 # The closeness needed when no word points at the operation, or when its object is a stranger to the app.
 UNHINTED_FLOOR, FOREIGN_FLOOR = 0.45, 0.6
 
@@ -33,13 +33,17 @@ class Chooser:
             for each in named_cases(passage, self.scene)
             if each.workflow and passage.tokens[each.span[-1]].kind != "word"
         }
-        route = self._route(passage)
+        route = self.route(passage)
         lexicons = [
             each for each in self.vocabulary.operations.values() if allowed(each) and _can_take(each, named)
         ]
         lexicons.sort(key=lambda each: -route.scores[each.name])
         said = stems(passage.words)
-        by_name = [each for each in lexicons[SHORTLIST:] if not each.is_well_taught and each.naming & said]
+        by_name = [
+            each
+            for each in lexicons[SHORTLIST:]
+            if each.identifies or (not each.is_well_taught and each.naming & said)
+        ]
         attempts = [attempt(passage, each, self.scene) for each in lexicons[:SHORTLIST] + by_name[:SHORTLIST]]
         scores = {
             each.lexicon: route.scores[each.lexicon.name] + _evidence(each) + self._context(each.lexicon)
@@ -62,9 +66,10 @@ class Chooser:
     def _context(self, lexicon: Lexicon) -> float:
         targets = lexicon.signature.targets
         is_discussed = targets and any(case.workflow is targets[0].workflow for case in self.scene.focus)
-        return FOR_THE_CASE_IN_HAND * bool(is_discussed)
+        is_offered = lexicon.name in (self.scene.offered or ())
+        return FOR_THE_CASE_IN_HAND * bool(is_discussed) + FOR_AN_OFFER * is_offered
 
-    def _route(self, passage: Passage) -> Route:
+    def route(self, passage: Passage) -> Route:
         sentence = self._gist(passage)
         if sentence not in self._routes:
             self._routes[sentence] = self.router.route(sentence)
@@ -92,6 +97,8 @@ class Chooser:
         closeness = route.closeness[found.lexicon.name]
         if found.lexicon.is_well_taught:
             return closeness >= self.router.floor or (bool(found.labelled) and not found.left_over)
+        if found.lexicon.identifies and found.filled:
+            return _introduces_the_user(found)
         if _asks_for_another_action(found):
             return False
         if not found.left_over and (found.is_hinted or found.filled):
@@ -115,6 +122,12 @@ def _can_take(lexicon: Lexicon, workflows: set[str]) -> bool:
         or bool(takes & workflows)
         or any(slot.kind in ("code", "word", "prose") for slot in lexicon.slots)
     )
+
+
+def _introduces_the_user(found: Attempt) -> bool:
+    """ "I'm Ada Lovelace" does. "I'm tired" and "on 3 May" do not, and would cost the caller an attempt."""
+    is_a_name = any(isinstance(value, str) and value.istitle() for value in found.filled.values())
+    return bool(found.labelled) or (not found.left_over and (is_a_name or len(found.filled) > 1))
 
 
 def _evidence(found: Attempt) -> float:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from onrecord.language import english
 from onrecord.language.moods import Mood, mood_of
 from onrecord.language.passage import Passage, Token
+from onrecord.language.set_phrases import TALK
 from onrecord.language.vocabulary import Vocabulary
 from onrecord.text.sentences import split_sentences
 
@@ -51,7 +52,7 @@ def split_clauses(message: Passage, vocabulary: Vocabulary, locale: str) -> list
         while start < span.stop:
             words = message.words[start : min(span.stop, start + 8)]
             lengths = [cues.at(words) for cues in (english.CORRECTS, english.ADDS, english.PADDING)]
-            length = max(*lengths, message.tokens[start].is_punctuation)
+            length = max(*lengths, message.tokens[start].is_punctuation, _greeting_before_more(words))
             if length == 1 and words[0] in vocabulary.choices:
                 break
             if not length or _is_needed(message, range(start, min(span.stop, start + 8)), length):
@@ -74,16 +75,16 @@ def split_clauses(message: Passage, vocabulary: Vocabulary, locale: str) -> list
     return clauses
 
 
+def _greeting_before_more(words: list[str]) -> int:
+    length = TALK["greeting"].at(words)
+    is_a_time = words[0] == "morning"
+    return length if not is_a_time and any(word.isalnum() for word in words[length:]) else 0
+
+
 def _is_needed(message: Passage, span: range, length: int) -> bool:
     """Whether a leading word belongs to what follows it: the "no" of "no need", the "look" of "look up"."""
     words = message.words[span.start : span.stop]
-    longer = (
-        english.WITHDRAWS,
-        english.FORBIDS,
-        english.ASKS_TO_BE_TOLD,
-        english.COMPLAINTS,
-        *english.REMARKS.values(),
-    )
+    longer = (english.FORBIDS, english.ASKS_TO_BE_TOLD, english.COMPLAINTS, *TALK.values())
     if any(cues.at(words) > length for cues in longer) or message.tokens[span.start].cases:
         return True
     if length == len(words):

@@ -31,9 +31,6 @@ class Inquiry:
 
 
 def about_what_is_possible(passage: Passage, scene: Scene) -> Question | None:
-    words = [token.word for token in passage.tokens if not token.is_punctuation]
-    if english.CALLS_FOR_HELP.covers(words):
-        return Question("possible")
     cue = english.ASKS_WHAT_IS_POSSIBLE.find(passage.words)
     if not cue:
         return None

@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from onrecord.language import english
+from onrecord.language.answers import with_bare_text
 from onrecord.language.filling import Attempt, Earlier, attempt
+from onrecord.language.reading.afterthoughts import after_a_change
 from onrecord.language.reading.agenda import Agenda
 from onrecord.language.reading.clauses import Clause
 from onrecord.language.reading.continuing import across_turns, is_a_continuation, within_message
@@ -22,7 +24,9 @@ def read_request(agenda: Agenda, clause: Clause) -> None:
             return
     elif _continue_waiting_act(agenda, clause, fresh):
         return
-    if fresh and fresh[0].left_over and (halves := two_in_one(clause, agenda.chooser)):
+    if act := after_a_change(agenda, clause):
+        agenda.items.append(act)
+    elif fresh and fresh[0].left_over and (halves := two_in_one(clause, agenda.chooser)):
         for half in halves:
             start(agenda, agenda.chooser.choose(half.passage), half)
     elif fresh and _stands_alone(fresh[0], clause):
@@ -71,6 +75,8 @@ def _continue_waiting_act(agenda: Agenda, clause: Clause, fresh: list[Attempt]) 
     asked = agenda.scene.open
     for lexicon, earlier in agenda.threads():
         onward = attempt(clause.passage, lexicon, agenda.scene, earlier)
+        if clause.mood == "fragment" and (onward.filled or _a_value_follows(agenda)):
+            onward = with_bare_text(onward, earlier)
         if not is_a_continuation(onward, fresh, clause):
             continue
         onward, clause = _run_on(agenda, onward, clause, earlier)
@@ -83,12 +89,18 @@ def _continue_waiting_act(agenda: Agenda, clause: Clause, fresh: list[Attempt]) 
     return False
 
 
+def _a_value_follows(agenda: Agenda) -> bool:
+    return any(token.found for clause in agenda.clauses[:1] for token in clause.passage.tokens)
+
+
 def _stands_alone(found: Attempt, clause: Clause) -> bool:
     """A statement or a fragment is a request only if the operation accounts for it."""
     is_a_guess = clause.mood == "enquiry" and found.lexicon.runs_unseen and not found.is_hinted
     if is_a_guess or english.EXPLAINS.at(clause.words):
         return False
     if clause.mood not in ("statement", "fragment") or (found.is_hinted and not found.left_over):
+        return True
+    if found.lexicon.identifies and found.filled:
         return True
     return clause.mood == "fragment" and found.is_named
 
@@ -111,7 +123,7 @@ def _is_more_text(agenda: Agenda, following: Clause, clause: Clause) -> bool:
     if following.corrects and not english.INSTEAD.find(following.words):
         return False
     names_a_case = any(token.cases for token in following.passage.tokens)
-    if names_a_case or steering_move(following, agenda.scene, is_pending=True):
+    if names_a_case or steering_move(following, agenda.chooser, is_pending=True):
         return False
     fresh = agenda.chooser.choose(following.passage) if following.mood != "statement" else []
     return not (fresh and fresh[0].is_named and (following.mood == "request" or not fresh[0].left_over))

@@ -9,9 +9,8 @@ from onrecord.language.filling import Attempt
 from onrecord.language.passage import Passage
 from onrecord.language.reading.chooser import Chooser
 from onrecord.language.reading.clauses import Clause
-from onrecord.language.reading.steering import steering_move
-from onrecord.language.router import Router
-from onrecord.turn.moves import Click, Remark, Withdrawal
+from onrecord.language.reading.steering import is_social, steering_move
+from onrecord.turn.moves import Act, Click, Condition, Move, Remark, Withdrawal
 
 LIKE_A_COMPLAINT = 0.45
 LIKE_AN_OPTION, OPTION_LEAD = 0.4, 0.15
@@ -20,14 +19,16 @@ LIKE_AN_OPTION, OPTION_LEAD = 0.4, 0.15
 def as_one_request(message: Passage, clauses: Sequence[Clause], chooser: Chooser) -> Clause | None:
     """A story that leads up to one request with no values: "I paid on Monday and nothing came. Why?"."""
     scene = chooser.scene
-    steers = (steering_move(each, scene, is_pending=True) for each in clauses)
-    if len(clauses) < 2 or scene.waiting or any(move and not isinstance(move, Remark) for move in steers):
+    if len(clauses) < 2 or scene.waiting:
         return None
     if any(token.cases or token.kind == "code" for token in message.tokens) and scene.registry.workflows:
         return None
     whole = clauses[0].through(clauses[-1], message)
     fresh = chooser.choose(whole.passage)
     if not fresh or fresh[0].lexicon.slots or fresh[0].targets or fresh[0].lexicon.runs_unseen:
+        return None
+    steers = (steering_move(each, chooser, is_pending=True) for each in clauses)
+    if any(isinstance(move, Withdrawal | Condition | Act) or move == Remark("start_over") for move in steers):
         return None
     lexicon = fresh[0].lexicon
     asks = any(each.mood in ("question", "enquiry", "supposition") for each in clauses)
@@ -50,8 +51,9 @@ def as_one_request(message: Passage, clauses: Sequence[Clause], chooser: Chooser
 def is_only_an_answer(answer: Attempt, message: Passage, clauses: Sequence[Clause], chooser: Chooser) -> bool:
     """Asked for a text, the user may still turn to another request, or lose patience."""
     for position, clause in enumerate(clauses):
-        takes_back = isinstance(steering_move(clause, chooser.scene, is_pending=True), Withdrawal)
-        if takes_back or (position and clause.mood in ("question", "supposition")):
+        move = steering_move(clause, chooser, is_pending=True)
+        steers = move and not (is_social(move) and len(clauses) > 1) and not _may_be_a_job(move, clause)
+        if steers or (position and clause.mood in ("question", "supposition")):
             return False
         for found in chooser.choose(clause.passage)[:1] if clause.mood != "statement" else ():
             if found.is_hinted and (not found.left_over or (found.is_named and found.targets)):
@@ -59,14 +61,19 @@ def is_only_an_answer(answer: Attempt, message: Passage, clauses: Sequence[Claus
         # Nobody will see the text before it is stored, so talk about us is not taken for it.
         if answer.lexicon.runs_unseen and clause.mood == "statement" and clause.words[0] in english.ADDRESSEE:
             return False
-    return not _is_a_complaint(message, chooser.router)
+    return not _is_a_complaint(message, chooser)
 
 
-def _is_a_complaint(message: Passage, router: Router) -> bool:
+def _may_be_a_job(move: Move, clause: Clause) -> bool:
+    """Asked for a text, a bare "manager" is that text."""
+    return isinstance(move, Act) and move.wants_card and clause.mood == "fragment" and len(clause.words) <= 2
+
+
+def _is_a_complaint(message: Passage, chooser: Chooser) -> bool:
     """Grumbling at us has endless forms, but it nearly always speaks of "you", "me" or "this"."""
     if not any(word in english.SPEAKERS or word in english.BACK_REFERENCES for word in message.words):
         return False
-    return max(router.likeness(message.text, english.NON_ANSWERS)) >= LIKE_A_COMPLAINT
+    return chooser.router.route(message.text).talk["complaint"] >= LIKE_A_COMPLAINT
 
 
 def choice_by_meaning(message: Passage, chooser: Chooser) -> Click | None:

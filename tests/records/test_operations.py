@@ -384,3 +384,27 @@ async def test_a_shared_record_can_be_read_by_all_and_changed_by_none(make_app):
     )
     assert kinds(turn) == ["operational_outcome", "act_refused"]
     assert (await app.get(catalogue, "P-1")).name == "desk lamp"
+
+
+class Rounded(BaseModel):
+    price: Annotated[Decimal, AfterValidator(round)] = Decimal(1)
+
+
+async def test_a_value_that_the_record_rounds_is_shown_and_sent_as_it_is_stored(make_app):
+    things, sent = Workflow("thing", Rounded, phase=lambda thing: {1: "new", 23: "priced"}[thing.price]), []
+
+    @things.operation
+    def set_price(thing: Rounded, price: Decimal):
+        thing.price = price
+
+    set_price.effect(lambda price: sent.append(price))
+    app = make_app(things)
+    await app.put(things, "T-1", Rounded(), owner="ada")
+    chat = app.conversation("c", user="ada")
+    turn = await chat.click(
+        (await chat.submit(Act("set_price", None, {"price": "23.4"}))).cards[0].id, "confirm"
+    )
+    assert (turn.receipts[0].text, sent) == ("Set the price on thing T-1 to 23.", [23])
+
+    await app.put(things, "T-1", Rounded(price=5))
+    assert fact(await chat.submit(Question(target="T-1")), "act_refused").code == "operation_error"

@@ -163,3 +163,8 @@ async def test_with_no_way_to_ask_a_crash_leaves_the_outcome_unknown(hire, chat,
     assert fact(turn, "act_held").cause == "outcome_unknown"
     assert fact(turn, "interaction_already_answered").progress == "running"
     assert (turn.receipts, hire.bank.calls) == ((), [])
+
+
+async def test_an_effect_that_is_cancelled_from_within_has_an_unknown_outcome(hire, chat):
+    hire.bank.error = asyncio.CancelledError()
+    assert fact(await confirm(chat), "act_held").cause == "outcome_unknown"

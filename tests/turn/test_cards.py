@@ -193,3 +193,12 @@ async def test_a_waiting_value_is_forgotten_after_a_day(hire, chat):
     await chat.submit(Act("pay_back", "R-41"))
     hire.clock.advance(hours=25)
     assert kinds(await chat.submit(Correction({"amount": 5}))) == ["act_changed_nothing"]
+
+
+async def test_a_singleton_asked_for_twice_is_started_once_and_keeps_what_waited(chat):
+    [card] = (await chat.submit(Act("join"), Act("join"))).cards
+    assert (
+        fact(await chat.submit(Act("set_plan", None, {"plan": "yearly"})), "act_held").cause == "earlier_act"
+    )
+    turn = await chat.click(card.id, "confirm")
+    assert ([each.status_code for each in turn.receipts], turn.cards) == (["club.join", "club.set_plan"], ())

@@ -169,3 +169,20 @@ async def test_an_actor_may_do_only_what_access_allows_and_events_name_both(make
 async def test_without_access_an_actor_sees_nothing(hire):
     turn = await hire.app.conversation("c", user="mina", actor="clerk").submit(PAY)
     assert fact(turn, "act_refused").code == "not_found"
+
+
+async def test_an_actor_cannot_enter_a_conversation_that_they_did_not_open(hire, chat):
+    await chat.submit(PAY)
+    with pytest.raises(ForeignConversation, match="actor"):
+        await hire.app.conversation("c1", user="mina", actor="clerk").say("yes")
+
+
+async def test_a_person_can_be_asked_for_again_after_a_hand_off_that_may_have_failed(hire, chat):
+    errors = [OSError()]
+
+    @hire.app.on_handoff
+    def page():
+        if errors:
+            raise errors.pop()
+
+    assert [(await chat.submit(Act("hand_off"))).status for _ in range(2)] == ["active", "handed_off"]

@@ -7,7 +7,18 @@ from typing import Literal
 
 import pytest
 
-from onrecord import Act, Context, Correction, DefinitionError, Inform, InvalidInput, Question, Refuse
+from onrecord import (
+    Act,
+    Condition,
+    Context,
+    Correction,
+    DefinitionError,
+    Inform,
+    InvalidInput,
+    Question,
+    Refuse,
+    Remark,
+)
 from onrecord.flow import (
     Commit,
     Digression,
@@ -16,6 +27,7 @@ from onrecord.flow import (
     Repair,
     Stage,
     StateKey,
+    Step,
     called_ok,
     confirmed,
     decided,
@@ -316,3 +328,82 @@ async def test_a_flow_can_be_a_document_and_its_place_survives_a_restart(make_ap
 async def test_a_flow_that_names_an_unknown_tool_fails_before_the_first_turn(make_app):
     with pytest.raises(DefinitionError, match="chrage"):
         await Shop(make_app, Flow("typo", [Stage("pay", commit="chrage")])).chat.start()
+
+
+AMBIENT = Flow(
+    "days",
+    [Stage("pick", collect=["days"], next="end"), Stage("end", terminal=True)],
+    ambient=["set_days", "pay_back"],
+)
+
+
+@pytest.fixture
+def led(hire, make_app):
+    def led(flow):
+        return make_app(hire.rentals, db=hire.db, flow=flow).conversation("c", user="mina")
+
+    return led
+
+
+async def test_each_act_keeps_its_own_values(led):
+    stages = [Stage("pick", collect=["amount"], next="pay"), Stage("pay", commit="pay_back")]
+    turn = await led(Flow("pay", stages)).submit(
+        Act("pay_back", "R-41", {"amount": 10}), Act("pay_back", "R-52", {"amount": 30})
+    )
+    assert [(each.case_ref.case_id, each.after) for each in facts(turn, "proposed_change")] == [
+        ("R-41", "10"),
+        ("R-52", "30"),
+    ]
+
+
+async def test_a_value_taken_from_a_slot_is_never_committed_unseen(hire, led):
+    chat = led(AMBIENT)
+    await chat.submit(Act("set_days", "R-99", {"days": 20}))
+    turn = await chat.submit(Act("set_days", "R-52"))
+    assert (len(turn.cards), (await hire.get("R-52")).days) == (1, 1)
+
+
+async def test_a_held_act_leaves_no_value_behind(led):
+    chat = led(AMBIENT)
+    await chat.submit(Act("set_days", "R-41", {"days": 20}), Condition("only if it is free"))
+    assert (await chat.stack()).get("days") is None
+
+
+async def test_a_declined_step_rests_until_the_user_asks(led):
+    chat = led(Flow("pay", [Step("pay", allow=["pay_back"], done=called_ok("pay_back"))]))
+    await chat.click((await chat.submit(Act("pay_back", "R-41", {"amount": 10}))).cards[0].id, "decline")
+    assert (await chat.submit(Remark("goodbye"))).text == "Goodbye."
+    assert kinds(await chat.submit(Remark("greeting"))) == []
+    assert (await chat.say("yes")).cards[0].question == "Shall I pay back 10 on rental R-41?"
+
+
+def guarded(guard):
+    return Flow("pay", [Stage("pay", commit=Commit("pay_back", guard), done=called_ok("pay_back"))])
+
+
+async def test_a_refused_act_is_proposed_with_its_values_once_the_flow_admits_it(led):
+    chat = led(guarded(is_true("terms_accepted")))
+    refused = await chat.submit(Act("pay_back", "R-41", {"amount": 10}))
+    assert fact(refused, "act_refused").explanation.endswith("this has to come first: terms accepted")
+    await chat.set({"terms_accepted": True})
+    assert (await chat.start()).cards[0].question == "Shall I pay back 10 on rental R-41?"
+
+
+@pytest.mark.parametrize(("question", "yeses"), [("user_confirmed", 1), ("over_18", 2)])
+async def test_the_cards_yes_answers_only_a_decision_that_asks_for_it(hire, led, question, yeses):
+    chat = led(guarded(decided(question)))
+    await chat.submit(Act("pay_back", "R-41", {"amount": 10}))
+    calls = [(await chat.say(words), len(hire.bank.calls))[1] for words in ("yes", "yes please")[:yeses]]
+    assert calls == [0, 1][-yeses:]
+
+
+async def test_a_card_that_the_flow_moves_past_is_ended_in_words(led):
+    stages = [
+        Stage("pay", commit="pay_back", repair=Repair(escalate_after=2, escalate_to="desk")),
+        Stage("desk", terminal=True),
+    ]
+    chat = led(Flow("pay", stages))
+    await chat.submit(Act("pay_back", "R-41", {"amount": 10}))
+    turn = await chat.submit(Question("records"))
+    assert (fact(turn, "act_refused").code, turn.cards) == ("not_allowed", ())
+    assert turn.text.endswith("I can't take this any further here.")

@@ -36,6 +36,8 @@ class Wording:
             case float():
                 number = Decimal(int(value)) if value.is_integer() else Decimal(repr(value))
                 return formatting.format_number(number, self.locale)
+            case bytes():
+                return self.say("value.bytes", count=len(value))
             case Money():
                 return formatting.format_money(value, self.locale)
             case date() | time() | timedelta():

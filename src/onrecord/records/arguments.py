@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import MAXYEAR, MINYEAR, datetime
 from decimal import Decimal
 from enum import Enum
 from typing import Any, Literal, get_args, get_origin
@@ -166,6 +167,9 @@ def _choices(kind: Any) -> Iterator[Choice]:
 def _is_sane(value: object) -> bool:
     if isinstance(value, Money):
         return _is_sane(value.amount)
+    if isinstance(value, datetime):
+        # At the calendar's very ends, a change of zone overflows.
+        return MINYEAR < value.year < MAXYEAR
     if isinstance(value, Decimal):
         exponent = value.as_tuple().exponent
         return isinstance(exponent, int) and exponent >= -MAX_DIGITS and value.adjusted() < MAX_DIGITS

@@ -16,12 +16,12 @@ _PARTINGS = ("remark.goodbye", "remark.enough")
 
 
 def word(answer: Answer, wording: Wording) -> Turn:
-    opening = [wording.say(key) for key in answer.remarks if key != "remark.go_on"]
+    opening = [wording.say(key) for key in dict.fromkeys(answer.remarks) if key != "remark.go_on"]
     sentences = [*opening, *_body(answer, wording), *_ask(answer, wording)]
     text = " ".join(end_sentence(each) for each in sentences if each)
     return Turn(
         id=answer.turn_id,
-        text="" if answer.silent else answer.whole_text or text or wording.say("flow.ended"),
+        text="" if answer.silent else answer.whole_text or text,
         facts=tuple(note.fact for note in answer.notes),
         cards=tuple(answer.cards),
         asked=tuple(answer.asked),
@@ -136,10 +136,11 @@ def _confirm(asked: Sequence[Confirming], wording: Wording) -> Iterator[str]:
     if len(asked) == 1:
         yield asked[0].card.question
     else:
-        every = wording.say("ask.several.two" if len(asked) == 2 else "ask.several.more")
-        yield wording.say(
-            "ask.several", actions=wording.listing([each.action for each in asked]), every=every
-        )
+        yield wording.say("ask.several", actions=wording.listing([each.action for each in asked]))
+        # Of two cards on one case, the first to run makes the other stale.
+        cases = [covered[:2] for each in asked for covered in each.revisions]
+        if len(set(cases)) == len(cases):
+            yield wording.say("ask.several.two" if len(asked) == 2 else "ask.several.more")
 
 
 def _waits_for_identity(note: Note) -> bool:

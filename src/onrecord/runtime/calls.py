@@ -21,6 +21,11 @@ async def call(hook: Hook, given: Mapping[str, Any], timeout: float) -> Returned
                 value = await value
             if inspect.isasyncgen(value):
                 value = [item async for item in value]
+    except asyncio.CancelledError as error:
+        # Unless this task is being cancelled, something inside the hook was, which is the hook's failure.
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise
+        return Returned(given["ctx"], error=RuntimeError(f"The hook raised {error!r}."))
     except Exception as error:
         return Returned(given["ctx"], error=error)
     return Returned(given["ctx"], value)

@@ -70,6 +70,8 @@ class Conversation:
 
     async def set(self, values: Mapping[str, Any]) -> None:
         """Write keys of the flow's state, as the application; None removes one."""
+        if not isinstance(values, Mapping):
+            raise InvalidInput(f"set takes a dict of keys and values, not {type(values).__name__}.")
         plain = intake.plain_values(values)
         if wrong := [
             key for key, value in plain.items() if value == intake.UNREADABLE or not isinstance(key, str)
@@ -142,9 +144,14 @@ class Conversation:
         while True:
             snapshot = await self._engine.load(self.id, progress.turn_id)
             if snapshot is None:
-                return Snapshot(self.id, self.user, 0, State(user=self.user))
+                return Snapshot(self.id, self.user, 0, State(user=self.user, actor=self.actor))
             if self.user not in (snapshot.opened_by, snapshot.state.user):
                 raise ForeignConversation(f"Conversation {self.id!r} belongs to another user. Use a new id.")
+            # Its cards and replies were worded for what the user, or the actor who opened it, may see.
+            if self.actor not in (None, snapshot.state.user, snapshot.state.actor):
+                raise ForeignConversation(
+                    f"Conversation {self.id!r} was not opened by this actor. Use a new id."
+                )
             running = snapshot.state.running
             mine = next(
                 (each for each in running if each.progress and each.progress.turn_id == progress.turn_id),

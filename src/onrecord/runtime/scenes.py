@@ -16,7 +16,7 @@ from onrecord.turn import queue
 from onrecord.turn.desk import Desk, unique
 from onrecord.turn.intake import description_in
 from onrecord.turn.state import Asking, Request
-from onrecord.turn.steering import leading
+from onrecord.turn.steering import asking
 
 CASES_PER_WORKFLOW = 20
 MAX_NAMES = 80
@@ -46,11 +46,14 @@ def scene(desk: Desk, text: str, looked_at: Sequence[Card] | None) -> Scene:
         asked=asked,
         open=_open(desk, waiting, form) if looked_at is None else None,
         can_revert=state.uncorrected is not None,
+        looked_up=_looked_up(desk),
+        found=state.looked_up.found if state.looked_up else (),
         just_done=_waiting(desk, done)
         if (done := state.just_done) and done.operation in signatures
         else None,
-        offered=leading.offered(desk),
-        decisions=leading.open_decisions(desk),
+        offered=asking.offered(desk),
+        put_to_user=desk.occasion.flow.put_to_user if desk.occasion.flow else frozenset(),
+        decisions=asking.open_decisions(desk),
     )
 
 
@@ -60,6 +63,13 @@ def _waiting(desk: Desk, request: Request) -> Waiting:
     values = _typed(desk, signature.arguments, request.arguments)
     needs = request.wait.needs if isinstance(request.wait, Asking) else ()
     return Waiting(signature, desk.case(key) if key else None, values, needs, request.card)
+
+
+def _looked_up(desk: Desk) -> Waiting | None:
+    last = desk.state.looked_up
+    if last is None or not (signature := desk.registry.signatures.get(last.operation)):
+        return None
+    return Waiting(signature, None, _typed(desk, signature.arguments, last.values), (), None)
 
 
 def _form(desk: Desk) -> Waiting | None:
@@ -77,7 +87,10 @@ def _form(desk: Desk) -> Waiting | None:
     values = _typed(
         desk, arguments, {slot: stack.get(slot) for slot in arguments if stack.get(slot) is not None}
     )
-    needs = (ask.key,) if ask and ask.key else ()
+    needs: tuple[str, ...] = (ask.key,) if ask and ask.key else ()
+    if not desk.state.recent_turn_ids:
+        # Whoever speaks first may be answering what the flow is about to ask.
+        needs = next((prompt.missing[:1] for prompt in stack.prompts if prompt.missing), ())
     if needs and needs[0] not in arguments:
         arguments[needs[0]] = bound.slots.get(needs[0]) or bound.answer_to(needs[0], stack)
     return Waiting(Signature(bound.form, (), arguments), None, values, needs, None) if arguments else None

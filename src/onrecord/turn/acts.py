@@ -13,7 +13,7 @@ from onrecord.turn.desk import Desk, key_of
 from onrecord.turn.drafts import Proposal
 from onrecord.turn.reads import Unread
 from onrecord.turn.state import ClosedCard, Confirming, Deed, Pointer, Queued, Request
-from onrecord.turn.steering import admission
+from onrecord.turn.steering import admission, slots
 
 
 def attempt_for(desk: Desk, request: Request) -> Attempt:
@@ -48,15 +48,20 @@ def decide(desk: Desk, request: Request, confirmed: Confirming | None = None) ->
     except Unread:
         raise
     except Missing as missing:
+        if confirmed:
+            desk.refuse(desk.refusal("card_stale", "changed"), confirmed.card.case_ref)
+            attempt.request.wants_card = True
         cards.ask_for(desk, attempt.request, missing, attempt.ref, attempt.action(with_values=False))
     except Stopped as stopped:
         _stop(attempt, stopped, confirmed)
     except Exception as error:
-        if confirmed:
+        refusal = as_refusal(attempt, error)
+        # What the flow stopped was never tried, so its card is only out of date.
+        if confirmed and refusal.code != "not_allowed":
             desk.close(
                 ClosedCard(confirmed.card.id, "failed", request.id, key_of(attempt.ref), cards.CONFIRM)
             )
-        answer_refusal(attempt, as_refusal(attempt, error))
+        answer_refusal(attempt, refusal)
     else:
         if decided:
             deeds.carry_out(attempt, *decided)
@@ -80,7 +85,11 @@ def as_refusal(attempt: Attempt, error: Exception) -> Refuse:
 def answer_refusal(attempt: Attempt, refusal: Refuse) -> None:
     """Ask again for a refused value, or end the act and make its counter-offer."""
     desk, request = attempt.desk, attempt.request
-    action = attempt.action(with_values=_is_complete(attempt)) if attempt.case or attempt.values else ""
+    # After a bug, the app's own labels may be what failed.
+    is_named = (
+        attempt.case or attempt.values or refusal.code == "prerequisite_failed"
+    ) and refusal.code not in ("operation_error", "not_found")
+    action = attempt.action(with_values=_is_complete(attempt)) if is_named else ""
     # An offer that is itself refused gets no further one, or two rules could bargain for ever.
     if refusal.instead and not request.countered:
         desk.drop(request.id)
@@ -88,6 +97,7 @@ def answer_refusal(attempt: Attempt, refusal: Refuse) -> None:
         offer = amended(attempt, intake.plain_values(refusal.instead), wants_card=True)
         decide(desk, replace(offer, countered=True))
     elif missing := arguments.ask_again(attempt, refusal):
+        slots.forget(desk, request.operation, missing.needs[0])
         cards.ask_for(desk, request, missing, attempt.ref, attempt.action(with_values=False))
     else:
         desk.drop(request.id)
@@ -209,7 +219,7 @@ def _keep_time_of_card(attempt: Attempt) -> None:
 
 def _stop(attempt: Attempt, stopped: Stopped, confirmed: Confirming | None) -> None:
     desk, request = attempt.desk, attempt.request
-    desk.note(stopped.fact, action=confirmed.action if confirmed else attempt.action(with_values=False))
+    desk.note(stopped.fact, action=confirmed.action if confirmed else attempt.action_as_given())
     if stopped.behind:
         desk.park(
             replace(request, wait=Queued(stopped.behind), wants_card=request.wants_card or bool(confirmed))

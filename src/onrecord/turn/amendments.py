@@ -9,7 +9,7 @@ from onrecord.facts import ActChangedNothing, ActHeld
 from onrecord.records import phrasing
 from onrecord.records.arguments import Choice
 from onrecord.records.registry import Signature
-from onrecord.turn import acts, cards, identity, queue, targets
+from onrecord.turn import acts, cards, identity, queue, recall, targets
 from onrecord.turn.attempt import Attempt, Missing
 from onrecord.turn.desk import Desk
 from onrecord.turn.moves import Act, Ambiguous, Condition, Correction, Described, Withdrawal
@@ -36,7 +36,7 @@ def start(desk: Desk, act: Act) -> None:
     signature = desk.registry.signatures.get(act.operation)
     earlier = _same_act(desk, act, signature) if signature else None
     if earlier is None or signature is None:
-        acts.decide(desk, request_for(desk, act))
+        acts.decide(desk, recall.laid_under(desk, request_for(desk, act), signature))
         return
     stands_alone = all(
         name in act.arguments for name, argument in signature.arguments.items() if argument.required
@@ -45,7 +45,7 @@ def start(desk: Desk, act: Act) -> None:
         desk.state.uncorrected = earlier
     if stands_alone and not isinstance(earlier.wait, Asking):
         earlier = replace(earlier, arguments={})
-    acts.decide(desk, request_for(desk, act, _with_card_if_shown(earlier)))
+    acts.decide(desk, recall.laid_under(desk, request_for(desk, act, _with_card_if_shown(earlier)), signature))
 
 
 def correct(desk: Desk, correction: Correction) -> None:
@@ -175,7 +175,7 @@ def describe(desk: Desk, request: Request) -> tuple[Attempt, str]:
         if case := targets.first_case(desk, first.workflow, request.targets.get(first.name)):
             attempt.cases[first.name] = case
             desk.engage(case.key)
-    return attempt, request.wait.action if isinstance(request.wait, Confirming) else attempt.action()
+    return attempt, request.wait.action if isinstance(request.wait, Confirming) else attempt.action_as_given()
 
 
 def _withdrawn(desk: Desk, request: Request) -> None:

@@ -11,7 +11,8 @@ from onrecord.turn.cards import CONFIRM, DECLINE
 from onrecord.turn.desk import Desk, key_of
 from onrecord.turn.moves import Assent, Click, Withdrawal
 from onrecord.turn.reads import CardById
-from onrecord.turn.state import Asking, ClosedCard, Confirming, Pointer, Request
+from onrecord.turn.state import BEHIND_FLOW, Asking, ClosedCard, Confirming, Pointer, Queued, Request
+from onrecord.turn.steering import admission
 
 DOUBLE_SEND = timedelta(seconds=2)
 _PROGRESS: dict[str, Progress] = {"done": "done", "failed": "failed", "declined": "closed"}
@@ -77,15 +78,21 @@ def holder_of(desk: Desk, card_id: str) -> Request | None:
 def _without_card(desk: Desk, yes: bool) -> None:
     state, progress = desk.state, desk.progress
     unshown = [each for each in desk.earlier() if isinstance(each.wait, Confirming)]
-    if yes and state.answered and not state.open:
+    if yes and unshown and not state.open:
+        progress.agenda.insert(0, replace(unshown[0], wants_card=True))
+    elif yes and state.answered and not state.open:
         # A second yes to what was just confirmed hears how far the first one got.
         progress.agenda[:0] = [Click(card_id, CONFIRM) for card_id in state.answered]
-    elif yes and unshown and not state.open:
-        progress.agenda.insert(0, replace(unshown[0], wants_card=True))
     elif not yes and state.open and (asked := desk.waiting(state.open.request_id)):
         progress.agenda.insert(0, Withdrawal(asked.operation))
     else:
-        progress.remarks.append("remark.fine" if yes or state.open else "remark.enough")
+        progress.remarks.append("remark.fine" if yes or _awaits_a_value(desk) else "remark.enough")
+
+
+def _awaits_a_value(desk: Desk) -> bool:
+    """A no is no answer to a question for a value. To any other question, it means that the user is done."""
+    ask = desk.state.open
+    return ask is not None and bool(ask.case or (ask.key and desk.stack and desk.stack.get(ask.key) is None))
 
 
 def _answer_open(desk: Desk, request: Request, card: Card, option_id: str) -> None:
@@ -117,6 +124,7 @@ def _decline(desk: Desk, request: Request, card: Card) -> None:
     desk.drop(request.id)
     desk.state.uncorrected = None
     desk.progress.ended.append(request.operation)
+    admission.set_aside(desk, request)
     fact = InstructionDeclined(
         case_ref=card.case_ref,
         interaction_id=card.id,
@@ -166,6 +174,9 @@ def _answer_closed(desk: Desk, closed: ClosedCard, option_id: str) -> None:
     if closed.status in ("stale", "expired"):
         case = desk.case(closed.case) if closed.case else None
         desk.refuse(desk.refusal(f"card_{closed.status}"), case.ref if case else None)
+        if successor and successor.wait == Queued(BEHIND_FLOW):
+            # The flow withdrew the card, so the user hears what has to happen now.
+            acts.decide(desk, replace(successor, at=desk.now))
         return
     fact = InteractionAlreadyAnswered(
         interaction_id=closed.id, option_id=closed.option_id, progress=_PROGRESS[closed.status]

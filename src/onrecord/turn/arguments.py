@@ -13,7 +13,7 @@ from onrecord.text.names import capitalize, end_sentence, is_plural
 from onrecord.turn import moments, options
 from onrecord.turn.attempt import MAX_OPTIONS, Attempt, Missing
 from onrecord.turn.desk import Desk
-from onrecord.turn.intake import DESCRIBED, OPEN_ITEM, UNREADABLE, description_in
+from onrecord.turn.intake import UNREADABLE, description_in
 
 _ABSENT = object()
 
@@ -91,7 +91,14 @@ def _fill(attempt: Attempt, argument: Argument) -> Gap | None:
         given = _in_currency(attempt, argument, given)
         attempt.values[name] = argument.parse(given, attempt.desk.wording)
     except options.Undecided as undecided:
-        return _undecided(attempt, argument, undecided.choices)
+        if undecided.kept is not None:
+            request.arguments[name] = undecided.kept
+            return Gap(argument, choices=undecided.choices)
+        # The words were about something else.
+        del request.arguments[name]
+        if "otherwise" in given:
+            request.arguments[name] = given["otherwise"]
+        return _fill(attempt, argument)
     except Rejected as rejected:
         del request.arguments[name]
         if rejected.parts:
@@ -105,8 +112,7 @@ def _fill(attempt: Attempt, argument: Argument) -> Gap | None:
 
 def _from_options(attempt: Attempt, argument: Argument, given: Any) -> Any:
     choices = _live_choices(attempt, argument)
-    items = given if argument.many and isinstance(given, list) else [given]
-    picked = [options.pick(attempt, argument, item, choices) for item in items]
+    picked = options.pick_all(attempt, argument, given, choices)
     if picked:
         attempt.labels[argument.name] = attempt.desk.wording.listing([choice.label for choice in picked])
     return [choice.value for choice in picked] if argument.many else picked[0].value
@@ -116,32 +122,6 @@ def _live_choices(attempt: Attempt, argument: Argument) -> list[Choice]:
     if choices := options.listed(attempt, argument):
         return choices
     raise attempt.desk.refusal("no_options", label=argument.label)
-
-
-def _undecided(attempt: Attempt, argument: Argument, choices: list[Choice]) -> Gap | None:
-    arguments, name = attempt.request.arguments, argument.name
-    given = arguments[name]
-    if description_in(given) is not None and len(choices) == len(_live_choices(attempt, argument)):
-        # The words were about something else.
-        del arguments[name]
-        if "otherwise" in given:
-            arguments[name] = given["otherwise"]
-        return _fill(attempt, argument)
-    if isinstance(given, str):
-        arguments[name] = {DESCRIBED: given}
-    elif isinstance(given, list):
-        # The clear items stay, and the answer is added to them.
-        every = _live_choices(attempt, argument)
-        arguments[name] = [item for item in given if _is_clear(attempt, argument, item, every)] + [OPEN_ITEM]
-    return Gap(argument, choices=choices)
-
-
-def _is_clear(attempt: Attempt, argument: Argument, item: Any, choices: list[Choice]) -> bool:
-    try:
-        options.pick(attempt, argument, item, choices)
-    except (options.Undecided, Rejected):
-        return False
-    return True
 
 
 def _in_currency(attempt: Attempt, argument: Argument, given: Any) -> Any:

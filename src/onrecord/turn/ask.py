@@ -18,7 +18,7 @@ from onrecord.text.names import name_key
 from onrecord.turn import cards, offers, queue
 from onrecord.turn.desk import Desk, key_of, unique
 from onrecord.turn.state import Asking, Confirming, Note, OpenAsk, Request
-from onrecord.turn.steering import admission, leading
+from onrecord.turn.steering import admission, asking
 
 MAX_BACKGROUND = 5
 RECENT_TURNS = 3
@@ -64,24 +64,32 @@ def conclude(desk: Desk, *, silent: bool = False) -> Answer:
     answer.last_words, answer.silent = progress.last_words, silent
     if state.status != "active":
         state.asked = []
+        if (
+            state.status == "ended"
+            and not answer.last_words
+            and all(getattr(note.fact, "code", None) != "not_allowed" for note in answer.notes)
+        ):
+            answer.last_words = [desk.say("flow.ended")]
         return answer
     shown = _with_cards(desk)
-    asked = _to_ask(desk, shown)
+    # Someone who is leaving is not asked again what they left open.
+    asked = [each for each in _to_ask(desk, shown) if each.id in progress.touched or not progress.is_parting]
     if asked and isinstance(wait := asked[0].wait, Asking):
         _ask_value(desk, answer, asked[0], wait)
     elif asked:
         answer.confirmations = [each.wait for each in asked if isinstance(each.wait, Confirming)]
     else:
-        answer.question = leading.question(desk)
+        answer.question = asking.question(desk)
     if asked and progress.lead_in:
         answer.lead_in = desk.say(progress.lead_in)
     elif asked or answer.question:
-        answer.lead_in = leading.where_things_stood(desk, with_values=not answer.confirmations)
+        answer.lead_in = asking.where_things_stood(desk, with_values=not answer.confirmations)
     answer.asked = state.asked = [each.card.id for each in asked if each.card]
     answer.cards = [each.card for each in shown if each.card]
     for card in answer.cards:
         desk.note(InteractionAvailable(interaction_id=card.id, interaction_kind=card.kind))
-    _note_obligations(desk, answer, is_ask=not asked)
+    with desk.logging_faults("obligations="):
+        _note_obligations(desk, answer, is_ask=not asked)
     offers.close_turn(desk, is_ask=not (asked or answer.question or answer.last_words or progress.repeats))
     # A reply is repeated word for word only while the question that it ends with still stands.
     if (last := progress.repeats) and last.text and list(last.asked) == answer.asked and is_alone:

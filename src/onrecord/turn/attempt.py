@@ -1,6 +1,7 @@
 """One pass of an act through the checks, and the ways in which a check can stop it."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -11,7 +12,7 @@ from pydantic_core import to_json
 from onrecord.facts import CaseRef, Fact
 from onrecord.facts.kinds import CardKind
 from onrecord.records import phrasing
-from onrecord.records.arguments import Choice
+from onrecord.records.arguments import Choice, Rejected
 from onrecord.records.case import Case
 from onrecord.records.fields import show
 from onrecord.records.hooks import Hook
@@ -19,6 +20,7 @@ from onrecord.records.refuse import Refuse
 from onrecord.records.registry import Signature
 from onrecord.text.names import end_sentence
 from onrecord.turn.desk import Desk
+from onrecord.turn.intake import description_in
 from onrecord.turn.reads import HookCall, Returned
 from onrecord.turn.state import Request
 
@@ -92,6 +94,21 @@ class Attempt:
             if name in self.request.arguments or self.values[name] not in (None, "", [], ())
         }
         return phrasing.describe(self.signature, subjects, values)
+
+    def action_as_given(self) -> str:
+        """The act in words before its values have been checked, with those that are plainly valid."""
+        listed = self.signature.operation.hooks.options
+        for name, argument in self.signature.arguments.items():
+            given = self.request.arguments.get(name)
+            if (
+                given is not None
+                and name not in self.values
+                and name not in listed
+                and description_in(given) is None
+            ):
+                with suppress(Rejected):
+                    self.values[name] = argument.parse(given, self.desk.wording)
+        return self.action()
 
     def given(self) -> dict[str, Any]:
         """What the app's functions may take: copies, so that none of them can edit what another reads."""

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from onrecord.facts import Change
 from onrecord.facts.wording import Wording
+from onrecord.text.names import humanize
 
 MAX_CHANGES_SAID = 6
 
@@ -17,7 +18,9 @@ def in_words(changes: Sequence[Change], wording: Wording, question: str = "") ->
     ):
         if is_new:
             said = [
-                each for each in group if each.after_text != none and (each.after_text or "") not in question
+                each
+                for each in group
+                if each.after not in (None, False, "", [], {}) and (each.after_text or "") not in question
             ]
         else:
             said = list(group)
@@ -34,7 +37,10 @@ def in_words(changes: Sequence[Change], wording: Wording, question: str = "") ->
             parts[MAX_CHANGES_SAID:] = [wording.say("change.more", count=len(parts) - MAX_CHANGES_SAID)]
         if parts:
             yield wording.say(
-                "change.new" if is_new else "change.on", subject=subject, changes=wording.listing(parts)
+                "change.new" if is_new else "change.on",
+                subject=subject,
+                noun=humanize(said[0].case_ref.workflow),
+                changes=wording.listing(parts),
             )
 
 

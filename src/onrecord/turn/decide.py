@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import assert_never
 
 from onrecord.facts import AttachmentNotShown, Receipt
+from onrecord.records.refuse import Refuse
 from onrecord.records.registry import Registry
 from onrecord.turn import (
     acts,
@@ -114,7 +115,7 @@ def _go_on(desk: Desk, *, silent: bool = False) -> Answer | None:
         elif progress.agenda:
             _perform(desk, progress.agenda.pop(0))
         elif desk.state.status == "handed_off":
-            return ask.conclude(desk, silent=silent)
+            return _answer(desk, silent=silent)
         else:
             progress.questions = [each for each in progress.questions if not identity.holds(desk, each)]
             if not (identity.lead(desk) or leading.lead(desk) or repair.lead(desk)):
@@ -125,11 +126,17 @@ def _go_on(desk: Desk, *, silent: bool = False) -> Answer | None:
     return None
 
 
-def _answer(desk: Desk) -> Answer:
+def _answer(desk: Desk, *, silent: bool = False) -> Answer:
     desk.progress.results += desk.progress.asides
     for question in desk.progress.questions:
-        questions.answer(desk, question)
-    return ask.conclude(desk)
+        if silent or desk.state.status == "ended":
+            desk.refuse(
+                desk.refusal("handed_off") if silent else Refuse("not_allowed", desk.say("flow.ended"))
+            )
+            continue
+        with desk.logging_faults("Answering a question", refuses=True):
+            questions.answer(desk, question)
+    return ask.conclude(desk, silent=silent)
 
 
 def _perform(desk: Desk, task: Task) -> None:

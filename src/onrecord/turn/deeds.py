@@ -18,7 +18,7 @@ from onrecord.turn.attempt import Attempt
 from onrecord.turn.cards import CONFIRM
 from onrecord.turn.desk import Desk, key_of
 from onrecord.turn.drafts import Proposal
-from onrecord.turn.state import ClosedCard, Deed, Draft, Event, Pointer, Reservation
+from onrecord.turn.state import ClosedCard, Deed, Draft, Event, Reservation
 from onrecord.turn.steering import admission, events
 
 MAX_RETRY_KEYS = 8
@@ -86,7 +86,8 @@ def carry_out(attempt: Attempt, proposal: Proposal, deed: Deed) -> None:
         # The row is claimed now, at revision 0, so that its id and a singleton's place cannot be taken.
         desk.write_case(created.key, replace(created, held_by=key))
         given[attempt.signature.operation.new_record_name] = created.copy()
-    hold = queue.tool_hold(desk, request.operation) if attempt.signature.operation.is_tool else key
+    operation = attempt.signature.operation
+    hold = queue.tool_hold(desk, operation.name) if operation.is_tool and operation.role is None else key
     deadline, lands_by = (desk.now + timedelta(seconds=each) for each in (effect.timeout, effect.lifetime))
     reservation = Reservation(key, deed, hold, effect.timeout, deadline, lands_by)
     desk.writes.reserved.append(reservation)
@@ -113,7 +114,7 @@ def commit(desk: Desk, deed: Deed) -> None:
     if deed.card_id:
         desk.close(ClosedCard(deed.card_id, "done", request.id, key_of(receipt.case_ref), CONFIRM, receipt))
     if changed and changed[0].revision == 0:
-        _name_created_case(desk, request.id, changed[0])
+        queue.point_at(desk, request.id, changed[0][:2])
     desk.state.uncorrected, desk.state.just_done = None, request
     report(desk, receipt)
     events.succeeded(desk, request.operation, deed.state_writes, confirmed=deed.card_id is not None)
@@ -197,7 +198,7 @@ def _receipt(attempt: Attempt, proposal: Proposal, action: str) -> Receipt:
     # Every hook of a draft runs here, so that a bug in one surfaces before the effect and not after it.
     for name, draft in proposal.drafts.items():
         before = attempt.cases.get(name)
-        _ = draft.label, draft.obligations
+        _ = draft.label, draft.phase, draft.obligations
         if draft.finished and not (before and before.finished):
             claims.append("completion")
     text = attempt.sentence("receipt", proposal.records)
@@ -218,16 +219,6 @@ def _receipt(attempt: Attempt, proposal: Proposal, action: str) -> Receipt:
         claims=tuple(dict.fromkeys([*claims, *operation.claims])),
         text=text,
     )
-
-
-def _name_created_case(desk: Desk, request_id: str, draft: Draft) -> None:
-    """Acts that pointed at the request now point at the case that it made."""
-    promised, made = Pointer("request", request_id), Pointer("id", draft.case_id)
-    desk.state.waiting = [
-        replace(each, targets={name: made if old == promised else old for name, old in each.targets.items()})
-        for each in desk.state.waiting
-    ]
-    desk.progress.mentions[draft.workflow] = [made]
 
 
 def _retry_name(deed: Deed) -> str:

@@ -3,7 +3,8 @@
 A desk never edits the state or the cases that it starts from, so a turn can be decided again.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from types import MappingProxyType
@@ -167,6 +168,18 @@ class Desk:
         self.note(
             ActRefused(case_ref=ref, code=refusal.code, explanation=refusal.worded(self.wording)), **words
         )
+
+    @contextmanager
+    def logging_faults(self, where: str, *, refuses: bool = False) -> Iterator[None]:
+        """A bug in one of the app's hooks costs this part of the reply, and not the turn."""
+        try:
+            yield
+        except Unread:
+            raise
+        except Exception as error:
+            refusal = self.fault(where, error)
+            if refuses:
+                self.refuse(refusal)
 
     def fault(self, where: str, error: Exception) -> Refuse:
         """A bug in the app is logged by the runtime. Its text never reaches the customer."""

@@ -39,9 +39,9 @@ def propose(attempt: Attempt, *, seen_before: bool = False) -> Proposal:
     """Unless a card has `seen_before` this act's digest, the operation runs twice, to show that it is pure."""
     operation = attempt.signature.operation
     load(attempt)
-    dumps, context = _run(attempt)
+    edited, dumps, context = _run(attempt)
     if not seen_before and not operation.is_tool:
-        again, other = _run(attempt)
+        _, again, other = _run(attempt)
         if (dumps, context.disclosures, context.writes) != (again, other.disclosures, other.writes):
             raise DefinitionError(
                 f"{operation.name} gave two different results for the same input. "
@@ -56,6 +56,7 @@ def propose(attempt: Attempt, *, seen_before: bool = False) -> Proposal:
         after = _edited(before, data) if before else _created(attempt, data)
         if not before or after.record != before.record:
             drafts[name] = after
+            _adopt_validated(attempt, edited[name], after.record)
             changes += diff.changes(before, after, attempt.desk.wording)
     if not drafts and not operation.is_tool:
         assert attempt.case
@@ -78,12 +79,12 @@ def details(attempt: Attempt, proposal: Proposal, question: str = "") -> str:
     return " ".join([*in_words(changes, wording, question), *proposal.context.disclosures])
 
 
-def _run(attempt: Attempt) -> tuple[dict[str, str], Context]:
+def _run(attempt: Attempt) -> tuple[dict[str, BaseModel], dict[str, str], Context]:
     """Each record as the operation leaves it, in JSON. A tool runs only once it is confirmed."""
     operation = attempt.signature.operation
     given = attempt.given()
     if operation.workflow is None:
-        return {}, given["ctx"]
+        return {}, {}, given["ctx"]
     returned = operation.call(given)
     records = {name: (case.workflow, given[name]) for name, case in attempt.cases.items()}
     is_record = isinstance(returned, operation.workflow.record)
@@ -94,7 +95,15 @@ def _run(attempt: Attempt) -> tuple[dict[str, str], Context]:
     elif is_record and not any(returned is record for _, record in records.values()):
         # A frozen record cannot be edited, so its operation returns a copy.
         records[attempt.signature.targets[0].name] = (operation.workflow, returned)
-    return {name: workflow.dump(record) for name, (workflow, record) in records.items()}, given["ctx"]
+    dumps = {name: workflow.dump(record) for name, (workflow, record) in records.items()}
+    return {name: record for name, (_, record) in records.items()}, dumps, given["ctx"]
+
+
+def _adopt_validated(attempt: Attempt, edited: BaseModel, validated: BaseModel) -> None:
+    """If the record's own validator alters a value as it is stored, the card and the effect get what is stored."""
+    for name in attempt.values.keys() & type(edited).model_fields.keys():
+        if getattr(edited, name) == attempt.values[name] != getattr(validated, name):
+            attempt.values[name] = getattr(validated, name)
 
 
 def _edited(before: Case, data: str) -> Case:

@@ -102,7 +102,7 @@ def verify(attempt: Attempt) -> None:
             desk.drop(request.id)
     # A conversation is bound once: passing as somebody else afterwards is a failure.
     if returned and user is not None and state.user in (None, user):
-        state.user = user
+        state.user, state.failed_checks = user, 0 if state.user is None else state.failed_checks
         desk.progress.questions[:0], state.held_questions = state.held_questions, []
         desk.note(
             Knowledge(
@@ -118,6 +118,8 @@ def verify(attempt: Attempt) -> None:
         if admission.admits(desk, operation.name):
             desk.progress.agenda.insert(0, Act(operation.name))
         return
+    if state.held_questions or _held(desk):
+        desk.refuse(desk.refusal("not_identified"))
     give_up(desk)
     desk.progress.agenda[:0] = [Act(each.name) for each in desk.registry.with_role("hand_off")]
 

@@ -4,15 +4,18 @@ from onrecord.facts import Knowledge
 from onrecord.records.fields import show
 from onrecord.records.refuse import Refuse
 from onrecord.text.names import capitalize, end_sentence
-from onrecord.turn import drafts, identity
+from onrecord.turn import drafts, identity, recall
 from onrecord.turn.attempt import Attempt
-from onrecord.turn.steering import admission, events
+from onrecord.turn.steering import admission, events, slots
 
 
 def look_up(attempt: Attempt) -> None:
     desk, operation = attempt.desk, attempt.signature.operation
     drafts.load(attempt)
     admission.note_deviation(desk, operation.name)
+    # However this ends, a step that still waits for the look-up may ask for other values.
+    if slots.asks_beyond_slots(desk, attempt.signature):
+        desk.state.tried.pop(operation.name, None)
     if operation.role == "identify":
         identity.verify(attempt)
         return
@@ -26,6 +29,7 @@ def look_up(attempt: Attempt) -> None:
     if text is None and (result is None or (isinstance(result, str | list | tuple | dict) and not result)):
         text = desk.say("knowledge.found_nothing")
     text = text or end_sentence(capitalize(show(result, desk.wording)))
+    recall.remember(attempt, result)
     desk.drop(attempt.request.id)
     desk.note(Knowledge(chunk_id=desk.new_id("chunk"), source_id=operation.name, text=text))
     events.succeeded(desk, operation.name, returned.context.writes)

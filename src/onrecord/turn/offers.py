@@ -11,8 +11,7 @@ from onrecord.turn.desk import Desk
 from onrecord.turn.steering.admission import admits
 
 MAX_OFFERS = 3
-_BAFFLED = ("no_answer", "unknown_operation")
-PARTINGS = ("remark.thanks", "remark.goodbye", "remark.enough")
+_BAFFLED = ("no_answer", "unknown_operation", "not_allowed")
 
 
 def offerable(desk: Desk, signature: Signature) -> bool:
@@ -40,7 +39,7 @@ def close_turn(desk: Desk, *, is_ask: bool) -> None:
         if offerable(desk, signatures[name]):
             offer(desk, signatures[name], "said")
     facts = [note.fact for note in progress.results]
-    if not is_ask or any(remark in PARTINGS for remark in progress.remarks):
+    if not is_ask or progress.is_parting or "remark.thanks" in progress.remarks:
         return
     lost = all(
         fact.kind == "not_understood" or (fact.kind == "act_refused" and fact.code in _BAFFLED)

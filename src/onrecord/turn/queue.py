@@ -1,6 +1,7 @@
 """Why an act may not go on yet: the user's own words, an earlier act, or an effect that is still out."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
@@ -14,7 +15,7 @@ from onrecord.turn.attempt import Attempt, Stopped
 from onrecord.turn.desk import Desk, key_of
 from onrecord.turn.moves import Condition, Unclear
 from onrecord.turn.reads import CasesOf, HoldTaken, HookCall
-from onrecord.turn.state import BEHIND_FLOW, BEHIND_IDENTITY, ClosedCard, Pointer, Queued, Request
+from onrecord.turn.state import BEHIND_FLOW, BEHIND_IDENTITY, Asking, ClosedCard, Pointer, Queued, Request
 
 WAIT_LIMIT = timedelta(days=1)
 MAX_WAITING = 50
@@ -91,7 +92,20 @@ def check_prerequisite(attempt: Attempt) -> None:
     for pointer in request.targets.values():
         if pointer.by == "request" and pointer.text in live:
             raise _behind(attempt, pointer.text)
+    workflow = signature.workflow
+    creations = [each for each in _live(desk) if each.id != request.id and _creates(desk, each, workflow)]
+    if workflow and workflow.singleton and signature.operation.creates:
+        for other in _of_this_turn(desk, request):
+            if other in creations:
+                raise _behind(attempt, other.id)
     if signature.targets and signature.targets[0].name not in request.targets:
+        if (
+            creations
+            and not targets.unnamed(desk, signature.targets[0].workflow)
+            and signature.targets[0].workflow is workflow
+        ):
+            request.targets[signature.targets[0].name] = Pointer("request", creations[0].id)
+            raise _behind(attempt, creations[0].id)
         for other in _of_this_turn(desk, request):
             theirs = desk.registry.signatures[other.operation].targets
             if (
@@ -113,7 +127,14 @@ def check_free(attempt: Attempt) -> None:
     for case in attempt.cases.values():
         if case.held_by:
             raise held(attempt, "case_busy", desk.say("because.case_busy", subject=case.label))
-    if operation.is_tool and desk.read(HoldTaken(tool_hold(desk, operation.name))):
+    if operation.role == "hand_off":
+        # A user must be able to ask for a person again after a call whose outcome is unknown.
+        busy = any(
+            each.progress and each.deed.request.operation == operation.name for each in desk.state.running
+        )
+    else:
+        busy = operation.is_tool and desk.read(HoldTaken(tool_hold(desk, operation.name)))
+    if busy:
         raise held(attempt, "case_busy", desk.say("because.tool_busy"))
 
 
@@ -127,7 +148,7 @@ def check_singleton(attempt: Attempt) -> None:
         and (other := _unfinished(attempt, workflow))
     ):
         desk.engage(other.key)
-        desk.progress.mentions[workflow.name] = [Pointer("id", other.id)]
+        point_at(desk, attempt.request.id, other.key)
         explanation = desk.say("unchanged.singleton", subject=other.label)
         raise Stopped(ActChangedNothing(case_ref=other.ref, explanation=explanation))
 
@@ -151,6 +172,16 @@ def _unfinished(attempt: Attempt, workflow: Workflow[Any]) -> Case | None:
     if any((case := desk.stored(row.key)) and not case.finished for row in rows):
         raise held(attempt, "case_busy", desk.say("because.tool_busy"))
     return None
+
+
+def point_at(desk: Desk, request_id: str, case: CaseKey) -> None:
+    """Acts that waited for the request's case now have it."""
+    promised, made = Pointer("request", request_id), Pointer("id", case[1])
+    desk.state.waiting = [
+        replace(each, targets={name: made if old == promised else old for name, old in each.targets.items()})
+        for each in desk.state.waiting
+    ]
+    desk.progress.mentions[case[0]] = [made]
 
 
 def tool_hold(desk: Desk, tool: str) -> str:
@@ -184,6 +215,17 @@ def forget_old(desk: Desk) -> None:
             if card := request.card:
                 desk.close(ClosedCard(card.id, "expired", request.id, key_of(card.case_ref), request=request))
             desk.drop(request.id)
+
+
+def _creates(desk: Desk, request: Request, workflow: Workflow[Any] | None) -> bool:
+    signature = desk.registry.signatures.get(request.operation)
+    is_choice = isinstance(request.wait, Asking) and request.wait.about == "operation"
+    return (
+        signature is not None
+        and signature.operation.creates
+        and signature.workflow is workflow
+        and not is_choice
+    )
 
 
 def _live(desk: Desk) -> list[Request]:

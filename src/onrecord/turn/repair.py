@@ -97,6 +97,7 @@ def _start_over(desk: Desk) -> None:
     for request in desk.state.waiting:
         desk.drop(request.id)
     desk.state.focus, desk.state.uncorrected, desk.state.skipped, desk.state.offered = [], None, [], False
+    desk.state.looked_up = None
     events.start_over(desk)
     desk.note(ActChangedNothing(explanation=desk.say("unchanged.start_over")))
 

@@ -159,6 +159,10 @@ class Progress:
     stays_on_question: bool = False
     repeats: Turn | None = None
 
+    @property
+    def is_parting(self) -> bool:
+        return "remark.goodbye" in self.remarks or "remark.enough" in self.remarks
+
 
 class Draft(NamedTuple):
     """A case that an act covers, at the revision it was read at. No `data` means that it does not change."""
@@ -208,8 +212,18 @@ class OpenAsk:
 
 
 @dataclass(slots=True)
+class LookedUp:
+    """The last look-up: the `values` that it and those before it were given, and the rows that it `found`."""
+
+    operation: str
+    values: dict[str, Any]
+    found: list[dict[str, Any]]
+
+
+@dataclass(slots=True)
 class State:
     user: str | None = None
+    actor: str | None = None
     status: Status = "active"
     waiting: list[Request] = field(default_factory=list)
     running: list[Reservation] = field(default_factory=list)
@@ -221,6 +235,7 @@ class State:
     # The words and time of a yes whose reply asked for another: the same words may be a double send.
     echo: tuple[str, datetime] | None = None
     uncorrected: Request | None = None
+    looked_up: LookedUp | None = None
     untold: list[Note] = field(default_factory=list)
     untold_receipts: list[Receipt] = field(default_factory=list)
     retry_keys: dict[str, str] = field(default_factory=dict)
@@ -235,6 +250,8 @@ class State:
     values: dict[str, Any] = field(default_factory=dict)
     # For each tool, the slots that it was last proposed with.
     tried: dict[str, str] = field(default_factory=dict)
+    # For each tool, the act that the flow refused or the user declined, to start from when the flow proposes it.
+    set_aside: dict[str, Request] = field(default_factory=dict)
 
     @property
     def last_turn_id(self) -> str | None:

@@ -11,6 +11,7 @@ from onrecord.records.refuse import Refuse
 from onrecord.records.registry import Target
 from onrecord.records.workflow import Workflow
 from onrecord.text.names import name_key, telling_words
+from onrecord.turn import options
 from onrecord.turn.attempt import MAX_OPTIONS, Attempt, Missing
 from onrecord.turn.desk import Desk, unique
 from onrecord.turn.intake import description_in
@@ -122,6 +123,7 @@ def _resolve_one(attempt: Attempt, target: Target) -> Case:
         raise desk.refusal("prerequisite_failed")
     taken = list(attempt.cases.values())
     found = matching(desk, workflow, pointer) if pointer else unnamed(desk, workflow, taken)
+    found = found if pointer or taken else _holding_the_thing(attempt, workflow, found)
     if not found:
         raise not_found(desk, workflow, "" if pointer else "open")
     # With two records of one kind, which is which is never guessed.
@@ -135,6 +137,20 @@ def _resolve_one(attempt: Attempt, target: Target) -> Case:
         "ask.target.many" if len(found) > MAX_OPTIONS else "ask.target", label=target.label, choices=listed
     )
     raise Missing("target", (target.name,), [target.label], question, None, "select_target", choices)
+
+
+def _holding_the_thing(attempt: Attempt, workflow: Workflow[Any], candidates: list[Case]) -> list[Case]:
+    """ "Return the lamp" is about a case with a lamp, even if the last reply was about another."""
+    if not attempt.signature.operation.hooks.options or workflow.shared:
+        return candidates
+    cases = {
+        case.id: case for case in [*candidates, *attempt.desk.cases(workflow, "unfinished", SEARCHED_CASES)]
+    }
+    holding = options.cases_described(attempt, {id: _visible_text(case) for id, case in cases.items()})
+    if not holding or (len(candidates) == 1 and candidates[0].id in holding):
+        return candidates
+    attempt.request.wants_card |= attempt.signature.operation.changes
+    return [cases[id] for id in holding]
 
 
 def _mentioned(desk: Desk, workflow: Workflow[Any]) -> Pointer | None:

@@ -8,7 +8,8 @@ from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
 from onrecord.errors import DefinitionError
-from onrecord.flow import Flow, Mode, Prompt, Stack, is_engine_key
+from onrecord.flow import Flow, Mode, Prompt, Stack, confirmed_key, is_engine_key
+from onrecord.flow.keys import decision_key
 from onrecord.records.arguments import Argument
 from onrecord.records.hooks import Hook
 from onrecord.records.operation import Operation
@@ -17,6 +18,8 @@ from onrecord.text.names import humanize
 
 # An interpreter sees the slots as the values of one waiting act, and each intent as a tool.
 FORM = "flow_form"
+_ASSENT = ("confirm", "agree", "sure", "yes", "ahead", "proceed")
+_AROUND_ASSENT = {"user", "caller", "customer", "is", "has", "said", "to", "go"}
 _TYPES: dict[str | None, Any] = {
     "boolean": bool,
     "number": Decimal,
@@ -58,6 +61,12 @@ class BoundFlow:
         read_only = [tool.name for tool in tools if not tool.changes]
         self.flow = flow.with_tools([tool.name for tool in tools], read_only=read_only).with_ambient(*ambient)
         self.slots = {slot: self._slot(slot) for slot in self.flow.slots}
+        # Only the user's own plain answer may settle a question that a step puts to them.
+        asking = (step.id for step in self.flow.all_steps.values() if step.ask or step.verbatim)
+        assents = (
+            name for plan in self.flow.plans.values() for name in plan.questions if is_plain_assent(name)
+        )
+        self.put_to_user = frozenset(assents).union(*map(self._questions_of, asking))
         self.form = Operation(lambda: None, None, name=FORM)
         self.enter_hooks = {
             step.id: Hook.bind(step.enter.action, f"The enter action of step {step.id!r}", extras=["state"])
@@ -92,6 +101,23 @@ class BoundFlow:
         ]
         return finishing[0] if len(finishing) == 1 else None
 
+    def yes_keys(self, tool: str) -> tuple[str, ...]:
+        """What a yes to the tool's card stands for: its confirmation, and a decision that asks only for that."""
+        guards = (guard for plan in self.flow.plans.values() for guard in plan.never_until.get(tool, ()))
+        asked = (name for guard in guards for atom in guard.atoms(negated=False) for name in atom.questions)
+        return confirmed_key(tool), *(decision_key(name) for name in asked if is_plain_assent(name, tool))
+
+    def decision_of(self, prompt: Prompt) -> str | None:
+        """The one question that the step waits on. A plain answer is never taken for a digression's trigger."""
+        questions = self._questions_of(prompt.step)
+        return questions.pop() if len(questions) == 1 else None
+
+    def _questions_of(self, step_id: str) -> set[str]:
+        plan = next(plan for plan in self.flow.plans.values() if step_id in plan.steps)
+        step = plan.steps[step_id]
+        guarding = (guard for tool in step.allow for guard in plan.never_until.get(tool, ()))
+        return {name for guard in (*plan.leaving_guards(step), *guarding) for name in guard.questions}
+
     def answer_to(self, question: str, stack: Stack) -> Argument:
         """A decision as a value that can be asked for."""
         declared = (self.flow.questions or {}).get(question)
@@ -105,6 +131,12 @@ class BoundFlow:
         return Argument.of(
             slot, FieldInfo.from_annotation(_TYPES.get(self.flow.type_of(slot), str)), "the flow"
         )
+
+
+def is_plain_assent(decision: str, tool: str = "") -> bool:
+    """`confirmed` and `user_agrees_to_book` ask what a card asks. `over_18` and `agreed_terms` do not."""
+    words = set(humanize(decision).split()) - set(humanize(tool).split()) - _AROUND_ASSENT
+    return len(words) == 1 and words.pop().startswith(_ASSENT)
 
 
 def as_slot(value: Any) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 
 from onrecord.errors import InvalidInput
 from onrecord.facts import Knowledge
-from onrecord.flow import Moves, confirmed_key, is_engine_key
+from onrecord.flow import Moves, is_engine_key
 from onrecord.turn.desk import Desk
 from onrecord.turn.reads import HookCall
 from onrecord.turn.state import BEHIND_FLOW, Queued, Request
@@ -27,10 +27,13 @@ def write(desk: Desk, values: Mapping[str, Any], *, lapsing: bool = False) -> No
         }
 
 
-def follow(desk: Desk, moves: Moves) -> None:
-    """A withdrawn card is stale at once. Its act waits, with the new values, until the flow admits it again."""
+def follow(desk: Desk, moves: Moves, *, sparing: str | None = None) -> None:
+    """A withdrawn card is stale at once. Its act waits, with the new values, until the flow admits it again.
+
+    When an act's own values caused this, other acts of that operation are spared: theirs are not corrected.
+    """
     for request in desk.state.waiting if moves.withdrawn else ():
-        if request.operation in moves.withdrawn:
+        if request.operation in moves.withdrawn and request.operation != sparing:
             requeue(desk, request, moves.corrected)
     if moves.closed:
         desk.progress.came_back = True
@@ -41,15 +44,13 @@ def requeue(desk: Desk, request: Request, slots: tuple[str, ...]) -> None:
     takes = desk.registry.signatures[request.operation].arguments
     arguments = request.arguments | {slot: desk.stack.get(slot) for slot in slots if slot in takes}
     wait = request.wait if isinstance(request.wait, Queued) else Queued(BEHIND_FLOW)
-    desk.park(
-        replace(request, arguments=arguments, wait=wait, wants_card=request.wants_card or bool(request.card))
-    )
+    desk.park(replace(request, arguments=arguments, wait=wait, wants_card=True))
 
 
 def start_over(desk: Desk) -> None:
     if desk.stack:
         follow(desk, desk.stack.start_over())
-        desk.state.tried, desk.progress.came_back = {}, False
+        desk.state.tried, desk.state.set_aside, desk.progress.came_back = {}, {}, False
 
 
 def started(desk: Desk, tool: str) -> None:
@@ -60,13 +61,13 @@ def started(desk: Desk, tool: str) -> None:
 def succeeded(desk: Desk, tool: str, writes: Mapping[str, Any], *, confirmed: bool = False) -> None:
     """The user's yes is true for the flow only while this success is recorded."""
     write(desk, writes)
-    if stack := desk.stack:
-        desk.state.tried.pop(tool, None)
-        if confirmed:
-            follow(desk, stack.write({confirmed_key(tool): True}, engine_keys=True))
+    stack, bound = desk.stack, desk.occasion.flow
+    if stack and bound:
+        desk.state.set_aside.pop(tool, None)
+        yes = bound.yes_keys(tool) if confirmed else ()
+        follow(desk, stack.write(dict.fromkeys(yes, True), engine_keys=True))
         follow(desk, stack.succeeded(tool))
-        if confirmed:
-            follow(desk, stack.write({confirmed_key(tool): None}, engine_keys=True))
+        follow(desk, stack.write(dict.fromkeys(yes), engine_keys=True))
 
 
 def failed(desk: Desk, tool: str) -> None:

@@ -11,8 +11,9 @@ from onrecord.turn.intake import UNREADABLE, description_in
 from onrecord.turn.moves import Act, Ambiguous, Assent, Click, Correction, Inform, Move, Remark
 from onrecord.turn.state import Asking
 from onrecord.turn.steering import events
-from onrecord.turn.steering.admission import admits, slots_in
+from onrecord.turn.steering.admission import admits
 from onrecord.turn.steering.binding import FORM, as_slot
+from onrecord.turn.steering.slots import give
 
 
 def translate(desk: Desk, message: Sequence[Move]) -> Sequence[Move]:
@@ -29,16 +30,19 @@ def hear(desk: Desk, message: Sequence[Move]) -> None:
     answers_card = any(
         isinstance(move, Click) or (isinstance(move, Assent) and move.card_ids) for move in message
     )
-    if not answers_card or len(message) > 1:
+    if not answers_card:
         events.follow(desk, stack.message())
     before = dict(stack.values)
     informs = [task for task in progress.agenda if isinstance(task, Inform)]
     progress.agenda = [task for task in progress.agenda if not isinstance(task, Inform)]
-    for task in () if progress.limits else progress.agenda:
-        if isinstance(task, Act | Correction) and (
-            signature := desk.registry.signatures.get(task.operation or "")
-        ):
-            events.write(desk, slots_in(desk, signature, task.arguments))
+    asked = [task for task in progress.agenda if isinstance(task, Act | Correction) and task.operation]
+    # Several acts each give their values when their turn comes, and held ones never do.
+    if (
+        len(asked) == 1
+        and not progress.limits
+        and (signature := desk.registry.signatures.get(asked[0].operation or ""))
+    ):
+        give(desk, signature, asked[0].arguments)
     for move in informs:
         _write(desk, stack, move)
     filled = any(stack.get(slot) != before.get(slot) for slot in stack.flow.slots)
@@ -95,7 +99,9 @@ def _translated(desk: Desk, move: Move) -> Iterator[Move]:
                 if bound.answer_to(ask.key, stack).type is bool
                 else Remark("go_on")
             )
-        case Assent(card_ids=(), yes=True) if ask and ask.step and not ask.key:
+        case Assent(card_ids=(), yes=True) if (
+            ask and ask.step and (not ask.key or stack.get(ask.key) is not None)
+        ):
             # A yes to the step's own question asks for its tool again, even after a no.
             desk.state.tried = {}
             yield Remark("go_on")
@@ -135,6 +141,8 @@ def _write(desk: Desk, stack: Stack, move: Inform) -> None:
         return
     slots = _valid(desk, move.slots)
     changed = tuple(slot for slot, value in slots.items() if stack.get(slot) != value)
+    if any(stack.get(slot) is not None for slot in changed):
+        desk.progress.remarks.append("remark.fine")
     events.write(desk, slots)
     for request in desk.state.waiting:
         if desk.registry.signatures[request.operation].arguments.keys() & changed:

@@ -1,5 +1,8 @@
 """What an operation can be: nested records, several targets, outside data, options, money and wording."""
 
+import os
+import subprocess
+import sys
 from datetime import date, datetime
 from decimal import Decimal
 from enum import Enum
@@ -408,3 +411,37 @@ async def test_a_value_that_the_record_rounds_is_shown_and_sent_as_it_is_stored(
 
     await app.put(things, "T-1", Rounded(price=5))
     assert fact(await chat.submit(Question(target="T-1")), "act_refused").code == "operation_error"
+
+
+TAGS = """
+import asyncio, sys
+from pydantic import BaseModel
+from onrecord import Act, App, Workflow
+
+class Photo(BaseModel):
+    tags: set[str] = set("abcdef")
+
+photos = Workflow("photo", Photo)
+
+@photos.operation
+def add_tags(photo: Photo, tags: set[str]):
+    photo.tags |= tags
+
+async def main():
+    app = App([photos], db=f"sqlite:///{sys.argv[1]}")
+    await app.put(photos, "P-1", Photo(), owner="ada", replace=False)
+    chat = app.conversation("c", user="ada")
+    [card] = (await chat.submit(Act("add_tags", "P-1", {"tags": list("ghijkl")}), turn_id="ask")).cards
+    if sys.argv[2] == "2":
+        print(len((await chat.click(card.id, "confirm")).receipts))
+
+asyncio.run(main())
+"""
+
+
+def test_a_card_about_a_set_means_the_same_to_another_process(tmp_path):
+    def worker(seed):
+        command = [sys.executable, "-c", TAGS, tmp_path / "photos.db", seed]
+        return subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed}, text=True)
+
+    assert [worker("1"), worker("2")] == ["", "1\n"]

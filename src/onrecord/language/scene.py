@@ -74,8 +74,6 @@ class Scene:
     # The operations that the flow offers now, and its open questions about the message. None without a flow.
     offered: frozenset[str] | None = None
     decisions: Mapping[str, FlowQuestion] = field(default_factory=dict)
-    # Whether the app has passages in which any question may find its answer.
-    has_knowledge: bool = False
     # The questions that only the user's own plain answer may settle.
     put_to_user: frozenset[str] = frozenset()
     # The last few turns, oldest first, each with the user's words. Loaded only if `wants_history`.

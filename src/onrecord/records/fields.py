@@ -60,10 +60,12 @@ def members(value: object, look: Look = PLAIN) -> dict[str, tuple[Look, Any]] | 
     """The visible members of a model or mapping by name; None for anything else."""
     looks = looks_of(type(value))  # type: ignore[arg-type]
     if looks is not None:
-        return {name: (each, getattr(value, name)) for name, each in looks.items() if not each.internal}
+        named = {name: (each, getattr(value, name)) for name, each in looks.items() if not each.internal}
+        extra = getattr(value, "__pydantic_extra__", None)
+        return named | (members(extra) or {}) if extra else named
     if isinstance(value, dict):
-        named = ((str(to_jsonable_python(key)), item) for key, item in value.items())
-        return {key: (Look(choice_label(key), look.currency, look.is_choice), item) for key, item in named}
+        keyed = ((str(to_jsonable_python(key)), item) for key, item in value.items())
+        return {key: (Look(choice_label(key), look.currency, look.is_choice), item) for key, item in keyed}
     return None
 
 
@@ -131,6 +133,8 @@ def show(value: object, wording: Wording, look: Look = PLAIN) -> str:
         value = list(value.values())
     if isinstance(value, COLLECTIONS):
         items = [show(item, wording, look) for item in value]
+        if isinstance(value, set | frozenset):
+            items.sort()
         if any(", " in item for item in items):
             return "; ".join(items)
         return wording.listing(items) if items else wording.scalar(None)

@@ -1,7 +1,7 @@
 """A record type, its operations, and how to read a record's label, phase, outcome and obligations."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Generic, TypeVar, Unpack, overload
 
 from pydantic import BaseModel, Secret, SecretBytes, SecretStr
@@ -55,7 +55,8 @@ class Workflow(Generic[R]):
                 )
         if singleton and shared:
             raise DefinitionError(f"Workflow {name!r} is shared, so it has no owners. Drop singleton=True.")
-        _check_storable(record, set())
+        kinds = list(_types_in(record, set()))
+        self.has_sets = set in kinds or frozenset in kinds
         self.name, self.record, self.noun = name, record, humanize(name)
         self.label, self.id_field = label or f"{self.noun} {{id}}", id
         self.phase, self.outcome, self.obligations = phase, outcome, obligations
@@ -122,8 +123,8 @@ class Workflow(Generic[R]):
         return used
 
 
-def _check_storable(record: type[BaseModel], seen: set[type]) -> None:
-    """A field that pydantic masks or leaves out when dumping would be lost on the first save."""
+def _types_in(record: type[BaseModel], seen: set[type]) -> Iterator[Any]:
+    """Every type that the record holds. A field that pydantic masks or leaves out would be lost on saving."""
     seen.add(record)
     for name, field in record.model_fields.items():
         kinds = [getattr(part, "__origin__", part) for part in parts_of(field.annotation)]
@@ -132,6 +133,7 @@ def _check_storable(record: type[BaseModel], seen: set[type]) -> None:
                 f"{record.__name__}.{name} would be lost when the record is stored. "
                 "To keep a field from customers and models, type it `Internal[...]`."
             )
+        yield from kinds
         for kind in kinds:
             if isinstance(kind, type) and issubclass(kind, BaseModel) and kind not in seen:
-                _check_storable(kind, seen)
+                yield from _types_in(kind, seen)

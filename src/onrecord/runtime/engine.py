@@ -251,9 +251,18 @@ class Engine:
             held: Known = {
                 CaseById(*key): case for key, (_, case) in desk.writes.cases.items() if case and case.held_by
             }
-            settled = await self.settle(
-                desk.occasion, committed.snapshot, reservation.key, outcome, held, seen=seen
-            )
+            try:
+                settled = await self.settle(
+                    desk.occasion, committed.snapshot, reservation.key, outcome, held, seen=seen
+                )
+            except StoreError:
+                # The reservation stands, so nothing is sent twice. This line is what an operator settles it by.
+                logger.error(
+                    "The effect %s ended as %s, which could not be stored.",
+                    reservation.key,
+                    type(outcome).__name__,
+                )
+                raise
             if settled is None:
                 return None
             committed = settled

@@ -181,7 +181,7 @@ def _pass_checks(attempt: Attempt, confirmed: Confirming | None) -> tuple[Propos
 def _propose(attempt: Attempt, confirmed: Confirming | None) -> tuple[Proposal, Deed] | None:
     desk, request, operation = attempt.desk, attempt.request, attempt.signature.operation
     _keep_time_of_card(attempt)
-    proposal = drafts.propose(attempt, seen_before=confirmed is not None)
+    proposal = drafts.propose(attempt, confirmed)
     queue.check_reopening(attempt, proposal.drafts)
     attempt.subject = attempt.sentence("subject", proposal.records if proposal.created else None)
     if confirmed and confirmed.digest != proposal.digest:

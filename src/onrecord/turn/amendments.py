@@ -45,7 +45,9 @@ def start(desk: Desk, act: Act) -> None:
         desk.state.uncorrected = earlier
     if stands_alone and not isinstance(earlier.wait, Asking):
         earlier = replace(earlier, arguments={})
-    acts.decide(desk, recall.laid_under(desk, request_for(desk, act, _with_card_if_shown(earlier)), signature))
+    acts.decide(
+        desk, recall.laid_under(desk, request_for(desk, act, _with_card_if_shown(earlier)), signature)
+    )
 
 
 def correct(desk: Desk, correction: Correction) -> None:

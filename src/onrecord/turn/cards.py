@@ -114,7 +114,7 @@ def _confirmation(attempt: Attempt, proposal: Proposal, click_only: bool) -> Con
         ),
         operation=operation.name,
         case_ref=proposal.created.ref if proposal.created else attempt.ref,
-        changes=tuple(proposal.changes),
+        changes=proposal.changes,
         disclosures=tuple(proposal.context.disclosures),
         expires_at=desk.now + CARD_LIFETIME,
     )

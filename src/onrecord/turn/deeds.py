@@ -215,7 +215,7 @@ def _receipt(attempt: Attempt, proposal: Proposal, action: str) -> Receipt:
         event_ids=[desk.new_id("event") for _ in proposal.drafts or [None]],
         status_code=operation.status_code,
         case_ref=case.ref_at(case.revision + changes_it) if case else None,
-        changes=tuple(proposal.changes),
+        changes=proposal.changes,
         claims=tuple(dict.fromkeys([*claims, *operation.claims])),
         text=text,
     )

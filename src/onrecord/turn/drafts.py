@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from hashlib import blake2b
+from typing import Any
 
 from pydantic import BaseModel
 from pydantic_core import to_json
@@ -13,6 +14,7 @@ from onrecord.records.case import Case
 from onrecord.records.context import Context, readable_id
 from onrecord.turn.attempt import Attempt, Stopped
 from onrecord.turn.changes import in_words
+from onrecord.turn.state import Confirming
 
 
 @dataclass(slots=True)
@@ -20,7 +22,7 @@ class Proposal:
     """`drafts` holds the cases that would differ, each still at the revision that it was read at."""
 
     drafts: dict[str, Case]
-    changes: list[Change]
+    changes: tuple[Change, ...]
     context: Context
     digest: str
     created: Case | None = None
@@ -35,12 +37,12 @@ def load(attempt: Attempt) -> None:
         attempt.loaded[name] = attempt.call(f"load({name})", hook).value
 
 
-def propose(attempt: Attempt, *, seen_before: bool = False) -> Proposal:
-    """Unless a card has `seen_before` this act's digest, the operation runs twice, to show that it is pure."""
+def propose(attempt: Attempt, confirmed: Confirming | None = None) -> Proposal:
+    """A new act runs twice, to show that it is pure. A `confirmed` one has its card's digest to match."""
     operation = attempt.signature.operation
     load(attempt)
     edited, dumps, context = _run(attempt)
-    if not seen_before and not operation.is_tool:
+    if confirmed is None and not operation.is_tool:
         _, again, other = _run(attempt)
         if (dumps, context.disclosures, context.writes) != (again, other.disclosures, other.writes):
             raise DefinitionError(
@@ -48,7 +50,6 @@ def propose(attempt: Attempt, *, seen_before: bool = False) -> Proposal:
                 "Use ctx.now and ctx.new_id() for time and ids, and @operation.load for outside data."
             )
     drafts: dict[str, Case] = {}
-    changes: list[Change] = []
     for name, data in dumps.items():
         before = attempt.cases.get(name)
         if before and data == before.data:
@@ -57,25 +58,48 @@ def propose(attempt: Attempt, *, seen_before: bool = False) -> Proposal:
         if not before or after.record != before.record:
             drafts[name] = after
             _adopt_validated(attempt, edited[name], after.record)
-            changes += diff.changes(before, after, attempt.desk.wording)
     if not drafts and not operation.is_tool:
         assert attempt.case
         why = attempt.sentence("nothing_changed") or attempt.desk.say("unchanged", subject=attempt.case.label)
         raise Stopped(ActChangedNothing(case_ref=attempt.ref, operation=operation.name, explanation=why))
-    covered = [[case.data for case in drafts.values()], attempt.values, context.disclosures, context.writes]
-    if operation.is_tool:
-        covered.append(attempt.loaded)
-    digest = blake2b(to_json(covered, fallback=repr), digest_size=12).hexdigest()
-    created = drafts[operation.new_record_name] if operation.creates else None
-    return Proposal(drafts, changes, context, digest, created)
+    digest = _digest(attempt, drafts, context)
+    changes = (
+        confirmed.card.changes if confirmed and confirmed.digest == digest else _changes(attempt, drafts)
+    )
+    return Proposal(
+        drafts, changes, context, digest, drafts[operation.new_record_name] if operation.creates else None
+    )
+
+
+def _changes(attempt: Attempt, drafts: dict[str, Case], *, wholes: bool = False) -> tuple[Change, ...]:
+    pairs = ((attempt.cases.get(name), draft) for name, draft in drafts.items())
+    return tuple(
+        change for pair in pairs for change in diff.changes(*pair, attempt.desk.wording, wholes=wholes)
+    )
+
+
+def _digest(attempt: Attempt, drafts: dict[str, Case], context: Context) -> str:
+    records = [_ordered(case.record) if case.workflow.has_sets else case.data for case in drafts.values()]
+    # What an operation loads counts through its draft; a tool has none.
+    loaded = _ordered(attempt.loaded) if attempt.signature.operation.is_tool else None
+    covered = [records, _ordered(attempt.values), context.disclosures, context.writes, loaded]
+    return blake2b(to_json(covered, fallback=repr), digest_size=12).hexdigest()
+
+
+def _ordered(value: Any) -> Any:
+    """A set's order differs between processes, and a card must mean the same to every worker."""
+    if isinstance(value, BaseModel | dict):
+        return [(name, _ordered(item)) for name, item in dict(value).items()]
+    if isinstance(value, set | frozenset):
+        return sorted(map(repr, value))
+    return [_ordered(item) for item in value] if isinstance(value, list | tuple) else value
 
 
 def details(attempt: Attempt, proposal: Proposal, question: str = "") -> str:
     """The changes in sentences, where a model that names itself changes as a whole, and the disclosures."""
     wording, changes = attempt.desk.wording, proposal.changes
     if any("." in change.field for change in changes):
-        pairs = ((attempt.cases.get(name), draft) for name, draft in proposal.drafts.items())
-        changes = [change for pair in pairs for change in diff.changes(*pair, wording, wholes=True)]
+        changes = _changes(attempt, proposal.drafts, wholes=True)
     return " ".join([*in_words(changes, wording, question), *proposal.context.disclosures])
 
 

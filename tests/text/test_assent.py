@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.assent import near_yeses, verdict_of
+from benchmarks.assent import ACTS, CARDS, labelled_answers
 from onrecord.text.assent import Assent, read_assent
 from onrecord.text.money import Money
 from onrecord.text.values import Setting
@@ -63,6 +63,7 @@ def test_a_yes_may_repeat_the_card(text, card):
         ("yes, make the reservation", ("Shall I cancel the booking?", [])),
         ("yes, order it", CANCEL),
         ("yes, A-1", CANCEL),
+        ("yes, the order is fine", CANCEL),
         ("yes, refund 17", REFUND),
     ],
 )
@@ -85,8 +86,50 @@ def test_a_request_for_information_is_handed_on_verbatim(text, verdict, rest):
     assert read(text) == Assent(verdict, False, rest)
 
 
-def test_no_near_yes_confirms():
-    assert [answer.text for answer in near_yeses() if verdict_of(answer) == "yes"] == []
+@pytest.mark.parametrize("language", CARDS)
+def test_no_near_yes_confirms(language):
+    near_yeses = [text for label, text in labelled_answers(language) if label == "near yes"]
+    cards = [
+        (each.format(**act.arguments), [*act.arguments.values()])
+        for each, act in zip(CARDS[language], ACTS, strict=True)
+    ]
+    assert near_yeses
+    assert [
+        text for text in near_yeses for card in cards if read(text, card, language).verdict == "yes"
+    ] == []
+
+
+@pytest.mark.parametrize("text", ["yesss", "corect, thnaks", "Prefect!", "that souds goood"])
+def test_a_slip_of_the_thumb_is_still_a_yes(text):
+    assert read(text).verdict == "yes"
+
+
+@pytest.mark.parametrize("text", ["incorect", "yes, pounds", "yes, eight", "corect it"])
+def test_no_slip_turns_another_word_into_agreement(text):
+    assert read(text).verdict == "unclear"
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"), [("yes, bye", "yes"), ("Nope. Bye now", "no"), ("ok, bye", "unclear")]
+)
+def test_taking_leave_needs_a_firm_answer(text, verdict):
+    assert read(text).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("yes, play Vertigo on the TV", "yes"),
+        ("yes, that film is fine", "yes"),
+        ("yes, the subtitles please", "unclear"),
+        ("yes, play Vertigo from the TV", "unclear"),
+    ],
+)
+def test_a_yes_may_repeat_what_a_card_lists_but_not_what_it_rules_out(text, verdict):
+    question = (
+        "You would like to play the movie (title: Vertigo; device: TV; subtitles: no). Shall I go ahead?"
+    )
+    assert read(text, (question, ["Vertigo", "TV", False])).verdict == verdict
 
 
 @pytest.mark.parametrize("text", ["no", "No, thank you", "never mind", "don't refund it", "cancel it"])

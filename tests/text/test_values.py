@@ -43,6 +43,10 @@ def read(find, text, locale="en", **options):
         ("refund - 20", "en", "20"),
         ("make it -20", "en", "-20"),
         ("10k", "en", "10000"),
+        ("half a million", "en", "500000"),
+        ("4 thousand 3 hundred and 21", "en", "4321"),
+        ("100 000", "en", "100000"),
+        ("un millón y medio", "es", "1500000"),
         ("a 3-day pass", "en", "3"),
         ("refund $20", "en", "20"),
         ("1,234", "en", "1234"),
@@ -75,10 +79,10 @@ def test_ids_and_pronouns_hold_no_value(text):
         "5-7 people",
         "1,3",
         "2^8",
-        "half a million",
+        "a third of a million",
         "007",
         "two and three quarters",
-        "$3 mil",
+        "3 mil",
         "1 . 5",
     ],
 )
@@ -99,13 +103,46 @@ def test_a_number_that_is_partly_read_is_in_doubt(text):
         ("12€50", "fr", Money("12.50", "EUR")),
         ("deux cents euros", "fr", Money(200, "EUR")),
         ("$1.234", "en", "?"),
-        ("NT$50", "en", "?"),
+        ("NT$50", "en", Money(50, "TWD")),
+        ("S$50", "en", "?"),
+        ("500 baht", "en", Money(500, "THB")),
+        ("100 pesos", "es_CL", Money(100, "CLP")),
+        ("100 marcos alemanes", "es", Money(100, "DEM")),
+        ("20 dollars canadian", "en_US", "?"),
+        ("$5m", "en", Money(5_000_000, "USD")),
+        ("a $100-million loan", "en", Money(100_000_000, "USD")),
+        ("120 MEUR", "en", Money(120_000_000, "EUR")),
+        ("10 euro cents", "en", Money("0.10", "EUR")),
         ("20,- Euro", "de", Money(20, "EUR")),
         ("100 pesos", "es_ES", "?"),
     ],
 )
 def test_money_has_the_currency_that_was_said(text, locale, money):
     assert read(find_money, text, locale) == [money]
+
+
+@pytest.mark.parametrize("text", ["2 real problems", "12 Balboa Street"])
+def test_a_word_that_only_looks_like_a_currency_makes_no_money(text):
+    assert read(find_money, text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "counting", "counts"),
+    [
+        ("me and my wife", "guests", [2]),
+        ("just me, please", "number of people", [1]),
+        ("two adults, one child and a baby", "guests", [4]),
+        ("no kids", "children", [0]),
+        ("a double room", "rooms", [1]),
+        ("a double room", "nights", []),
+        ("me and my wife", "children", []),
+        ("me and my kids", "guests", []),
+        ("a few friends", "guests", []),
+        ("my wife will call you", "guests", []),
+    ],
+)
+def test_an_implied_count_answers_only_a_question_about_what_it_counts(text, counting, counts):
+    assert read(find_numbers, text, expected=True, counting=counting) == counts
 
 
 def test_a_bare_number_is_never_money():
@@ -126,6 +163,15 @@ def test_a_bare_number_is_never_money():
         ("move it to the 4th", "en", "2027-04-04"),
         ("4-Jul-95", "en", "1995-07-04"),
         ("Good Friday", "en", "2028-04-14"),
+        ("Thanksgiving 2028", "en_US", "2028-11-23"),
+        ("the first Monday of May", "en", "2027-05-03"),
+        ("the end of next month", "en", "2027-04-30"),
+        ("this past Monday", "en", "2027-03-29"),
+        ("last March 3rd", "en", "2027-03-03"),
+        ("Sep-2020-23", "en", "2020-09-23"),
+        ("el 9 de 8 de 1971", "es", "1971-08-09"),
+        ("heute in einer Woche", "de", "2027-04-07"),
+        ("am siebten vierten", "de", "2027-04-07"),
         ("13/04", "en", "2027-04-13"),
         ("05/04/2027", "en_US", "2027-05-04"),
         ("05/04/2027", "en_GB", "2027-04-05"),
@@ -145,7 +191,9 @@ def test_dates_follow_the_users_clock_and_locale(text, locale, day):
         "every Friday",
         "last Monday",
         "Tuesday 2 April",
-        "the first Monday of May",
+        "two Sundays from today",
+        "this 5 March",
+        "Mother's Day",
         "30 March 5",
         "Friday week",
         "a week tomorrow",
@@ -175,6 +223,9 @@ def test_the_ends_of_a_range_share_what_is_said_once():
         ("12am", "en", "00:00"),
         ("08:15", "en", "08:15"),
         ("noon", "en", "12:00"),
+        ("dinner at 8", "en", "20:00"),
+        ("8pm in the evening", "en", "20:00"),
+        ("fünf vor halb acht", "de", "07:25"),
         ("alle 8 meno un quarto", "it", "07:45"),
         ("halb acht abends", "de", "19:30"),
         ("vingt et une heures", "fr", "21:00"),
@@ -200,6 +251,8 @@ def test_a_time_in_another_zone_is_in_doubt():
         ("tonight at 11", "en", "2027-03-31 23:00"),
         ("at 7 tomorrow evening", "en", "2027-04-01 19:00"),
         ("in 2 hours", "en", "2027-04-01 00:30"),
+        ("in an hour and a half", "en", "2027-04-01 00:00"),
+        ("Freitagabend um 8", "de", "2027-04-02 20:00"),
         ("2027-04-05T10:30", "en", "2027-04-05 10:30"),
         ("domani alle 8", "it", "2027-04-01 08:00"),
         ("mañana a las 8 de la mañana", "es", "2027-04-01 08:00"),

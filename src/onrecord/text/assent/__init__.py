@@ -15,7 +15,7 @@ from onrecord.text.assent.echo import Card
 from onrecord.text.assent.inquiry import only_asks, start_of_inquiry
 from onrecord.text.assent.wording import Wording, tag_of, wording_of
 from onrecord.text.setting import Setting
-from onrecord.text.tokens import Token, tokenize
+from onrecord.text.tokens import Token
 
 __all__ = ["Assent", "read_assent"]
 
@@ -23,13 +23,13 @@ Verdict = Literal["yes", "no", "unclear"]
 
 # Nobody needs more to say yes, and it bounds the work on a huge message.
 _LONGEST_ANSWER = 4000
-_TRAILS_OFF = re.compile(r"\.\s?\.|…")
+_TRAILS_OFF = re.compile(r"(?:\.\s?\.\s?\.|…|^\w+\s?\.\s?\.)\W*$")
 
 _NEUTRAL = {"pause", "courtesy", "filler", "article", "and", "every"}
-_AGREES = {"yes", "yes_to_every"}
+_AGREES = {"yes", "mild_yes", "yes_to_every"}
 _REFUSES = {"no", "do_not", "call_off", "no_to_every"}
-_BESIDE_YES = _NEUTRAL | _AGREES | {"padding", "echo"}
-_BESIDE_NO = _NEUTRAL | _REFUSES | {"regret"}
+_BESIDE_YES = _NEUTRAL | _AGREES | {"padding", "echo", "parting"}
+_BESIDE_NO = _NEUTRAL | _REFUSES | {"regret", "parting"}
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def read_assent(text: str, setting: Setting, *, question: str = "", values: Sequ
         return unclear
     wording = wording_of(setting.locale)
     card = Card(question, values, setting)
-    tokens = list(tokenize(text))
+    tokens = wording.tokens(text)
     answer_ends, rest_starts = start_of_inquiry(tokens, wording)
     if answer_ends == 0:
         return unclear
@@ -77,7 +77,8 @@ def _account_for(answer: str, tokens: list[Token], wording: Wording, card: Card)
 def _verdict(tags: list[str], card: Card) -> Verdict:
     said = {*tags}
     if said <= _BESIDE_YES and (said & _AGREES or said - {"pause", "courtesy"} == {"every"}):
-        return "yes"
+        # "Ok, bye" only takes leave.
+        return "yes" if "yes" in said or "parting" not in said else "unclear"
     if not said & _REFUSES or ("call_off" in said and card.asks_to_undo()):
         return "unclear"
     if "do_not" in said:

@@ -10,7 +10,7 @@ from datetime import date, datetime, time
 from decimal import Decimal
 from enum import Enum
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any, NamedTuple
 
 from onrecord.text.assent.wording import tag_of, wording_of
@@ -20,6 +20,8 @@ from onrecord.text.tokens import Token, tokenize
 _PREPOSITIONS = ("source", "preposition")
 # In a card's question these carry no meaning that an answer could repeat.
 _GRAMMAR = {"pause", "article", "filler", "courtesy", "and", "negation", *_PREPOSITIONS}
+# After a word, these show that it is a verb.
+_OBJECTS = {"article", "filler", "value"}
 
 
 class _Phrase(NamedTuple):
@@ -80,9 +82,26 @@ class Card:
         places = [
             place
             for place, phrase in enumerate(self._asked)
-            if phrase.tag not in _GRAMMAR and (phrase.tag == "value" or str(phrase.key)[:1].isalnum())
+            if phrase.tag not in _GRAMMAR
+            and (phrase.tag == "value" or str(phrase.key)[:1].isalnum())
+            and not self._is_switched_off(place)
         ]
-        return places[-1:] + places[:-1] if self._wording.language.verb_comes_last else places
+        verb = self._verb_among(places)
+        return sorted(places, key=lambda place: place != verb)
+
+    def _verb_among(self, places: list[int]) -> int | None:
+        if not places or self._wording.language.verb_comes_last:
+            return places[-1] if places else None
+        if "light_verb" not in self._wording.answers.tags(str(self._asked[places[0]].key)):
+            return places[0]
+        nouns = takewhile(lambda each: each.tag in ("article", "unknown"), self._asked[places[0] + 1 :])
+        last = places[0] + sum(1 for _ in takewhile(lambda each: str(each.key).isalpha(), nouns))
+        return last if last in places else places[0]
+
+    def _is_switched_off(self, place: int) -> bool:
+        """To say "the subtitles" of a card with "subtitles: no" is to ask for them."""
+        entry = takewhile(lambda phrase: phrase.tag != "pause", self._asked[place:])
+        return any(colon.key == ":" and value.tag == "no" for colon, value in pairwise(entry))
 
     def _is_faithful(self, phrases: list[_Phrase], echoes: list[int]) -> bool:
         if any(phrase.tag == "negation" for phrase in self._asked):
@@ -92,15 +111,10 @@ class Card:
             return False
         verb = self._content[0] if self._content else None
         named = [place for place in places.values() if place != verb]
-        if named and verb not in places.values():
-            # "Yes, refund" does not repeat "cancel the refund".
-            first = min(places)
-            lead = phrases[first - 1].tag if first else ""
-            if phrases[first].tag != "value" and lead not in ("article", *_PREPOSITIONS):
-                return False
+        if named and verb not in places.values() and not self._may_lack_verb(phrases, min(places)):
+            return False
         # "Yes, the hotel" agrees to half of "the flight and the hotel".
-        joints = [place for place, phrase in enumerate(self._asked) if phrase.tag == "and"]
-        if named and not all(min(named) < joint < max(named) for joint in joints):
+        if named and not all(min(named) < joint < max(named) for joint in self._joints(named)):
             return False
         # "2 children" is not in "2 adults, 3 children".
         return not any(
@@ -108,6 +122,24 @@ class Card:
             for left, right in pairwise(places)
             if places[right] != verb
         )
+
+    def _may_lack_verb(self, phrases: list[_Phrase], first: int) -> bool:
+        """ "Yes, refund" does not repeat "change the refund", and "the order is fine" asks to leave it alone."""
+        if phrases[first].tag == "value":
+            return True
+        if self.asks_to_undo() or all(each.tag != "yes" for each in phrases[:first]):
+            return False
+        lead = self._wording.answers.tags(str(phrases[first - 1].key).rpartition(" ")[2])
+        return not lead.isdisjoint({"article", "pointer", *_PREPOSITIONS})
+
+    def _joints(self, named: list[int]) -> Iterator[int]:
+        """Each "and" of the card, but for one that only ends a description: "for given dates and location"."""
+        for place, phrase in enumerate(self._asked):
+            if phrase.tag == "and":
+                tags = [each.tag for each in self._asked[place + 1 : place + 3]]
+                describes = phrase.led_by and tags[:1] == ["unknown"] and {*tags}.isdisjoint(_OBJECTS)
+                if not describes or {place - 1, place + 1} & {*named}:
+                    yield place
 
     def _places(self, phrases: list[_Phrase], echoes: list[int]) -> dict[int, int] | None:
         """Where in the question each echo comes from, or `None` if the order or a preposition differs."""
@@ -123,11 +155,19 @@ class Card:
             if origins[0] == self._content[0] and origins[0] not in places.values():
                 places[index] = origins[0]
                 continue
-            place = next((p for p in origins if p > reached and _agree(phrase, self._asked[p])), None)
+            place = next((p for p in origins if p > reached and self._agrees(phrase, p)), None)
             if place is None:
                 return None
             places[index] = reached = place
         return places
+
+    def _agrees(self, echo: _Phrase, place: int) -> bool:
+        """A value after its label has no preposition, so any that gives no direction may lead up to it."""
+        asked = self._asked[place]
+        is_labelled = place > 0 and self._asked[place - 1].key == ":"
+        if is_labelled and "placing" in self._wording.answers.tags(echo.led_by):
+            return True
+        return echo.is_source == asked.is_source and echo.led_by in ("", asked.led_by)
 
     def _is_count(self, phrase: _Phrase) -> bool:
         return isinstance(phrase.key, int) and isinstance(self._values[phrase.key], int | float | Decimal)
@@ -141,14 +181,14 @@ class Card:
                 led_by, is_source = str(key), tag == "source"
             elif tag != "article":
                 # "From order A-17": the preposition governs the noun and its id alike.
-                led_by, is_source = (led_by, is_source) if tag == "unknown" else ("", False)
+                led_by, is_source = (led_by, is_source) if tag in ("unknown", "padding") else ("", False)
         return phrases
 
     def _cut(self, text: str) -> Iterator[tuple[str, str | int]]:
         """Cuts text into the card's values, other values, listed phrases and unknown words."""
         from onrecord.text.values import find_values
 
-        tokens = list(tokenize(text))
+        tokens = self._wording.tokens(text)
         words = [token.word for token in tokens]
         typed = {found.start: found for found in find_values(text, self._setting)}
         index = 0
@@ -212,10 +252,6 @@ class Card:
         own = Decimal(str(own)) if isinstance(own, float) else own
         # "20" repeats $20, but "20 euros" adds a currency that a plain 20 does not have.
         return bool(said == own or said == getattr(own, "amount", None))
-
-
-def _agree(echo: _Phrase, asked: _Phrase) -> bool:
-    return echo.is_source == asked.is_source and echo.led_by in ("", asked.led_by)
 
 
 def _spelling(words: Any) -> str:

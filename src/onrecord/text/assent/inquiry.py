@@ -25,13 +25,15 @@ def start_of_inquiry(tokens: list[Token], wording: Wording) -> tuple[int, int]:
     if not unlisted:
         return len(words), len(words)
     last_pause = max((i for i in range(unlisted[0]) if words[i] in PAUSES), default=-1)
-    answer_ends, may_open = 0, False
+    answer_ends, previous = 0, "filler"
     for index, entry in phrases:
         if index > unlisted[0]:
             break
         tag = entry.tag if entry else "pause"
+        # The "is" of "that one is broken" opens no question.
+        goes_on = previous in ("filler", "article", "do_not") or previous == tag == "padding"
         if (
-            may_open
+            not goes_on
             and index > last_pause
             and tag != "and"
             and _opens(words[index : index + _OPENING_WORDS], wording)
@@ -39,7 +41,7 @@ def start_of_inquiry(tokens: list[Token], wording: Wording) -> tuple[int, int]:
             return answer_ends, index
         if tag not in ("and", "pause") or (words[index] in PAUSES and answer_ends == index):
             answer_ends = index + (len(entry.words) if entry else 1)
-        may_open = tag not in ("filler", "article", "do_not")
+        previous = tag
     # The answer repeats the card, so the request can only start after a break.
     for index in range(unlisted[0] + 1, len(words)):
         after_break = words[index - 1] in _BREAKS or "and" in wording.answers.tags(words[index - 1])
@@ -55,10 +57,10 @@ def only_asks(rest: str, wording: Wording, card: Card) -> bool:
     for clause in _clauses(words, wording):
         tags = {entry.tag if entry else "unknown" for _, entry in wording.answers.scan(clause)}
         asides = {*_past_politeness(clause, wording), *_sizes(clause, 0, "aside", wording)}
-        if tags <= {"courtesy"} or len(clause) in asides:
+        if tags <= {"courtesy", "parting"} or len(clause) in asides:
             continue
         # "Is that right?" questions the card itself.
-        if "yes" in tags and "unknown" not in tags:
+        if tags & {"yes", "mild_yes"} and "unknown" not in tags:
             return False
         if not _opens(clause, wording) and not _names_information(clause, wording, whole=True):
             return False
@@ -79,12 +81,25 @@ def _wavers(words: list[str], wording: Wording) -> bool:
 def _clauses(words: list[str], wording: Wording) -> Iterator[list[str]]:
     start = 0
     for index, entry in wording.answers.scan(words):
+        after = index + (len(entry.words) if entry else 1)
+        joins = entry and entry.tag == "and" and not _sizes(words, index, "polite", wording)
         if words[index] in _BREAKS or (
-            entry and entry.tag == "and" and not _sizes(words, index, "polite", wording)
+            joins and (index == start or not _binds_words(words, index, after, wording))
         ):
             yield words[start:index]
-            start = index + (len(entry.words) if entry else 1)
+            start = after
     yield words[start:]
+
+
+def _binds_words(words: list[str], index: int, after: int, wording: Wording) -> bool:
+    """An "and" inside one question: "where and when", "for men and women". Two words may be a wish."""
+    if max(_sizes(words, index - 1, "asks", wording), default=0) > 1:
+        return True
+    return after < len(words) and _ends(words, after + 1) and not wording.answers.tags(words[after])
+
+
+def _ends(words: list[str], index: int) -> bool:
+    return index == len(words) or words[index] in _BREAKS
 
 
 def _sizes(words: list[str], index: int, tag: str, wording: Wording) -> list[int]:
@@ -116,7 +131,7 @@ def _opens(words: list[str], wording: Wording) -> bool:
 
 
 def _noun_ends(words: list[str], index: int, wording: Wording) -> bool:
-    if index == len(words) or words[index] in _BREAKS or "and" in wording.answers.tags(words[index]):
+    if _ends(words, index) or "and" in wording.answers.tags(words[index]):
         return True
     return bool(_sizes(words, index, "follows", wording))
 

@@ -1,14 +1,16 @@
 """One language's words for answering a card, made ready for look-up."""
 
 import re
-from functools import cache
+from functools import cache, cached_property
 
+from onrecord.text.assent.slips import Slips
 from onrecord.text.languages import Language, language_of
 from onrecord.text.phrasebook import Entry, Phrasebook
-from onrecord.text.tokens import tokenize
+from onrecord.text.tokens import Token, tokenize
 
 # Any other mark is unaccounted for: a question mark, quotes, brackets, a sad face.
 PAUSES = frozenset(".,!;-–—¡")
+_WORD = re.compile(r"\w+")
 
 
 def tag_of(word: str, entry: Entry | None) -> str:
@@ -19,11 +21,23 @@ class Wording:
     def __init__(self, language: Language) -> None:
         self.language = language
         self.answers = Phrasebook(language.answers)
-        self.questions = Phrasebook(language.questions)
+        self._slips = Slips(language.easily_mistyped.split())
         self._traps = re.compile(rf"\b(?:{'|'.join(language.traps)})(?!\w)")
 
+    @cached_property
+    def questions(self) -> Phrasebook:
+        return Phrasebook(self.language.questions)
+
+    def tokens(self, text: str) -> list[Token]:
+        """The text's tokens, with slips put right. A listed word is never a slip."""
+        return [Token(start, end, self._meant_by(word), kind) for start, end, word, kind in tokenize(text)]
+
+    def _meant_by(self, word: str) -> str:
+        return word if self.answers.tags(word) else self._slips.meant_by(word)
+
     def has_trap(self, answer: str) -> bool:
-        return self._traps.search(" ".join(answer.lower().replace("’", "'").split())) is not None
+        mended = _WORD.sub(lambda word: self._meant_by(word[0]), answer.lower().replace("’", "'"))
+        return self._traps.search(" ".join(mended.split())) is not None
 
     def without_opening(self, question: str) -> str:
         """A card's question from its verb on: "Shall I" is nothing that an answer repeats."""

@@ -15,11 +15,15 @@ class Language:
 
     - `on_day`, `at_hour`: make a bare number a day ("il 5") or an hour ("alle 8").
     - `minutes_last`: joins minutes to the hour before them ("otto e dieci").
+    - `trailing_cents`: cents, but only after an amount or digits, since "deux cents" is 200.
+    - `named_number`: a number that text2num lacks. `inexact`: after an article, no count ("une dizaine").
     - `ordinal_dot`: makes an ordinal ("3. Mai").
     - `with`, `loose_point`: join cents to an amount, and decimals to a number ("tres con cinco").
     """
 
     code: str
+    # The country whose days the `national_holiday` tag lists.
+    home: str
     values: Listing
     answers: Listing
     questions: Listing
@@ -30,6 +34,8 @@ class Language:
     # A dot after a title never ends a sentence; after an abbreviation it does before a capital.
     titles: frozenset[str]
     abbreviations: frozenset[str]
+    # Words of agreement that are still read when a key slips. None is a slip away from another word.
+    easily_mistyped: str = ""
     # Below this hour, a time that names no half of the day may mean either.
     first_plain_hour: int = 7
     # "Next Friday" is next week's, even if a Friday comes sooner. Elsewhere that is asked about.
@@ -40,6 +46,10 @@ class Language:
     respellings: tuple[tuple[str, str], ...] = ()
     dotted_ordinals: bool = False
     verb_comes_last: bool = False
+    # "Dólar canadiense", and not "Canadian dollar".
+    noun_comes_first: bool = False
+    # A weekday and a part of the day make one word: "Montagabend".
+    joins_words: bool = False
 
 
 @lru_cache(maxsize=256)

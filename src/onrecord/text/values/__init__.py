@@ -39,15 +39,22 @@ _HELD_IN: dict[Kind, tuple[Kind, str, Callable[[Any], Any]]] = {
 }
 
 
-def find_values(text: str, setting: Setting, *, expect: Kind | None = None) -> list[Found[Any]]:
-    """Values of every kind, with no overlaps. A date and a time side by side are one datetime."""
-    chart, chosen = read(text, setting, expect)
+def find_values(
+    text: str, setting: Setting, *, expect: Kind | None = None, counting: str = ""
+) -> list[Found[Any]]:
+    """Values of every kind, with no overlaps. A date and a time side by side are one datetime.
+
+    `counting` names what an expected number counts: to "guests", "me and my wife" is 2.
+    """
+    chart, chosen = read(text, setting, expect, counting)
     return [_found(chart, kind, term) for kind, term in chosen]
 
 
-def find_numbers(text: str, setting: Setting, *, expected: bool = False) -> list[Found[Decimal]]:
+def find_numbers(
+    text: str, setting: Setting, *, expected: bool = False, counting: str = ""
+) -> list[Found[Decimal]]:
     """Numbers and the amounts of money, but not the 5 of "5 pm" or "March 5"."""
-    return _find("number", text, setting, expected)
+    return _find("number", text, setting, expected, counting)
 
 
 def find_money(text: str, setting: Setting, *, expected: bool = False) -> list[Found[Money]]:
@@ -89,8 +96,8 @@ def _found(chart: Chart, kind: Kind, term: Term) -> Found[Any]:
     return Found(*chart.span(term), term.value, term.doubt, kind, term.others)
 
 
-def _find(wanted: Kind, text: str, setting: Setting, expected: bool) -> list[Found[Any]]:
-    chart, chosen = read(text, setting, wanted if expected else None)
+def _find(wanted: Kind, text: str, setting: Setting, expected: bool, counting: str = "") -> list[Found[Any]]:
+    chart, chosen = read(text, setting, wanted if expected else None, counting)
     holder = _HELD_IN[wanted][0] if wanted in _HELD_IN else None
     return [
         _found(chart, kind, term) if kind == wanted else _held(chart, wanted, term)

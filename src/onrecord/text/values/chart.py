@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from onrecord.text.setting import Setting
 from onrecord.text.tokens import Token
 from onrecord.text.values.conventions import conventions_of
+from onrecord.text.values.found import Kind
 from onrecord.text.values.pieces import pieces
 
 
@@ -73,7 +74,8 @@ def _slots(pattern: str) -> tuple[_Slot, ...]:
 
 
 class Chart:
-    def __init__(self, text: str, setting: Setting) -> None:
+    def __init__(self, text: str, setting: Setting, expect: Kind | None) -> None:
+        self.expect = expect
         self.text = text
         self.now = setting.now
         self.today = setting.now.date()

@@ -9,46 +9,22 @@ from typing import TYPE_CHECKING
 
 from onrecord.text.languages import Language, language_of
 from onrecord.text.phrasebook import Listing, Phrasebook
+from onrecord.text.values.currencies import DOLLARS, currencies_in_use, currency_listing
 
 if TYPE_CHECKING:
     from babel import Locale
 
 _EVERYWHERE: Listing = {
-    "currency": {
-        "$": "$",
-        "€, eur": "EUR",
-        "£, gbp": "GBP",
-        "¥": "JPY",
-        "₹": "INR",
-        "₽": "RUB",
-        "₺": "TRY",
-        "₴": "UAH",
-        "₦": "NGN",
-        "₱": "PHP",
-        "₭": "LAK",
-        "฿": "THB",
-        "usd, us$, u.s.$": "USD",
-        "c$, ca$": "CAD",
-        "a$, au$": "AUD",
-        "nz$": "NZD",
-        "hk$": "HKD",
-        "mx$": "MXN",
-        "r$": "BRL",
-        "chf": "CHF",
-    },
+    "currency": {"chf": "CHF", "u.s.$, u$s, u$d": "USD", "au$": "AUD"},
     "cents": {"¢": None},
     "arithmetic": "%, ‰, ^, ×, ÷, m, b",
+    "money_scale": {"m, mm, mio": 10**6, "b": 10**9},
     "operator": "/, +, *, x, -, –, ⁄",
     "minus": "-, −, –",
     "until": "-, –",
     "separator": "-, /",
     "measure": "kg, g, lb, lbs, oz, km, cm, mm, ml, gb, mb, x, ish",
     "zone": "utc, gmt, cet, cest, bst, edt, pst, pdt, pt, cst, cdt, mst, mdt, ist, jst, eastern, pacific",
-}
-# Currencies that share a word or a sign. The locale's own wins; else the first.
-_FAMILIES = {
-    "$": ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN", "ARS", "CLP", "COP"),
-    "peso": ("MXN", "ARS", "CLP", "COP", "UYU", "DOP", "CUP", "PHP"),
 }
 # ISO codes that are also words, so that "REFUND ALL 20" names no Albanian money.
 _WORDLIKE_CODES = frozenset({"ALL", "TOP", "TRY", "CUP", "PEN", "MAD", "BOB", "SOS", "GEL", "MOP", "AMD"})
@@ -65,18 +41,17 @@ class Conventions:
     own_currency: str | None
     currency_codes: frozenset[str]
 
-    def currency(self, said: str) -> tuple[str, bool]:
-        """The ISO code for a listed currency, and whether it is a guess."""
-        family = _FAMILIES.get(said, (said,))
+    def currency(self, said: str | tuple[str, ...]) -> tuple[str, bool]:
+        """The ISO code for a listed currency, and whether it is a guess among several of one name."""
+        family = DOLLARS if said == "$" else (said,) if isinstance(said, str) else said
         if self.own_currency in family:
             return self.own_currency, False
-        return family[0], said == "peso"
+        return family[0], len(family) > 1 and said != "$"
 
 
 @lru_cache(maxsize=64)
 def conventions_of(name: str) -> Conventions:
     from babel import Locale, UnknownLocaleError
-    from babel.core import get_global
     from babel.numbers import get_decimal_symbol, get_group_symbol
 
     try:
@@ -84,16 +59,14 @@ def conventions_of(name: str) -> Conventions:
     except (UnknownLocaleError, ValueError) as error:
         raise ValueError(f"{name!r} is not a locale. Use one like 'en', 'en_GB' or 'it'.") from error
     language = language_of(name)
-    # Babel's own look-up of a territory's currency reads the clock.
-    in_use = {
-        territory: [code for code, _, until, tender in history if tender and until is None]
-        for territory, history in get_global("territory_currencies").items()
-    }
+    in_use = currencies_in_use()
     codes = frozenset(code for current in in_use.values() for code in current)
     pattern = locale.date_formats["short"].pattern
     return Conventions(
         language=language,
-        phrases=Phrasebook(language.values, _EVERYWHERE, _names(Locale(language.code), codes)),
+        phrases=Phrasebook(
+            language.values, _EVERYWHERE, _names(Locale(language.code)), currency_listing(language)
+        ),
         decimal_mark=get_decimal_symbol(locale),
         groups_with_space=get_group_symbol(locale) != ",",
         day_first=pattern.index("d") < pattern.index("M"),
@@ -103,11 +76,8 @@ def conventions_of(name: str) -> Conventions:
     )
 
 
-def _names(locale: "Locale", codes: frozenset[str]) -> Listing:
-    from babel.numbers import get_currency_name
-
+def _names(locale: "Locale") -> Listing:
     months, days = locale.months["format"], locale.days["format"]
-    signs = {code: locale.currency_symbols.get(code, "") for code in sorted(codes)}
     return {
         "month": {
             f"{months['wide'][number]}, {short}, {short.rstrip('.')}, {short.rstrip('.')}.": number
@@ -115,8 +85,4 @@ def _names(locale: "Locale", codes: frozenset[str]) -> Listing:
         },
         "weekday": {name: number for number, name in days["wide"].items()},
         "short_weekday": {f"{name}, {name.rstrip('.')}": day for day, name in days["abbreviated"].items()},
-        "currency": {
-            **{get_currency_name(code, n, locale): code for code in sorted(codes) for n in (1, 2)},
-            **{sign: code for code, sign in signs.items() if len(sign) == 1 and sign not in "$¥"},
-        },
     }

@@ -1,11 +1,14 @@
 """Reads dates against the user's today. A date that names no year or week is the next one to come."""
 
 import re
+from calendar import monthrange
 from datetime import date, timedelta
+from decimal import Decimal
 from typing import Any
 
-from onrecord.text.values.calendar import coming, easter, full_year, in_week_of, occurrences, shifted
+from onrecord.text.values.calendar import coming, full_year, in_week_of, occurrences, shifted
 from onrecord.text.values.chart import Chart, Match, Rule, Unsure, same, unsure_if
+from onrecord.text.values.holidays import HOLIDAY_RULES
 from onrecord.text.values.numbers import whole
 
 _YEAR_FIRST = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)")
@@ -25,10 +28,14 @@ def _in_figures(match: Match, chart: Chart) -> Any:
     # "3.4" is a number, unless a dot closes it as in German.
     if parts is None or (parts[2] == "." and not parts[4] and "ordinal_dot" not in match):
         return None
-    if "ordinal_dot" in match and (parts[4] or not chart.ending(match["figures"].first, "on", "the")):
+    is_led_up_to = chart.expect == "date" or chart.ending(match["figures"].first, "on", "the", "weekday", ",")
+    if "ordinal_dot" in match and (parts[4] or not is_led_up_to):
         return None
     year = full_year(parts[4], chart.today) if parts[4] else None
-    one, other = int(parts[1]), int(parts[3])
+    return _in_locale_order(chart, int(parts[1]), int(parts[3]), year)
+
+
+def _in_locale_order(chart: Chart, one: int, other: int, year: int | None) -> Any:
     orders = [(one, other), (other, one)] if chart.conventions.day_first else [(other, one), (one, other)]
     possible = [_on(chart, day, month, year) for day, month in dict.fromkeys(orders) if day and month <= 12]
     if not possible or possible[0] is None:
@@ -36,6 +43,17 @@ def _in_figures(match: Match, chart: Chart) -> Any:
     # English is written both ways, so only a territory settles 03/04.
     settled = chart.conventions.day_first or chart.conventions.territory is not None
     return possible[0] if settled or len(possible) == 1 else Unsure(possible[0], tuple(possible[1:]))
+
+
+def in_three_numbers(match: Match, chart: Chart) -> Any:
+    """ "2016 10 16", "9 de 8 de 1971", "18 08 78"."""
+    one, other, year = match.value("one"), match.value("other"), match["year"]
+    if year.first < match["one"].first:
+        return date(year.value, one, other)
+    if isinstance(year.value, int):
+        return _in_locale_order(chart, one, other, year.value)
+    is_padded = all(len(chart.said(match[name])) == 2 for name in ("one", "other", "year"))
+    return _in_locale_order(chart, one, other, full_year(year.value, chart.today)) if is_padded else None
 
 
 def _day(match: Match, chart: Chart) -> int | None:
@@ -65,24 +83,68 @@ def _day_and_month(match: Match, chart: Chart) -> date | None:
     return _on(chart, day.value, month.value, match.value("year"))
 
 
-def _holiday(match: Match, chart: Chart) -> date | None:
-    """A holiday is listed as its month and day, or as its distance from Easter."""
-    listed = match.value("holiday")
-
-    def in_year(year: int) -> date:
-        return easter(year) + timedelta(days=listed) if isinstance(listed, int) else date(year, *listed)
-
-    if "year" in match:
-        return in_year(match.value("year"))
-    is_over = in_year(chart.today.year) < chart.today
-    return in_year(chart.today.year + is_over - (match.value("relative", 0) < 0))
-
-
 def _short_year(match: Match, chart: Chart) -> int | None:
     """The 95 of "4-Jul-95"."""
     written = match.value("figures")
     is_year = len(written) == 2 and chart.glued(match["figures"].first) and chart.glued(match["month"].first)
     return full_year(written, chart.today) if is_year else None
+
+
+def _year_after_apostrophe(match: Match, chart: Chart) -> int | None:
+    written = match.value("figures")
+    return (
+        full_year(written, chart.today) if len(written) == 2 and chart.glued(match["figures"].first) else None
+    )
+
+
+def _nth_of_month(match: Match, chart: Chart) -> date | None:
+    """ "The first Monday of May", "the last day of next month"."""
+    place, what, today = match.value("ordinal"), match.value("what"), chart.today
+    if chart.starting(match["month"].first, "months_away", "the_month"):
+        firsts = [shifted(today.replace(day=1), match.value("month"), "month") or today]
+    else:
+        years = [match.value("year")] if "year" in match else [today.year, today.year + 1]
+        firsts = [date(year, match.value("month"), 1) for year in years]
+    picked = None
+    for first in firsts:
+        days = [first.replace(day=day + 1) for day in range(monthrange(first.year, first.month)[1])]
+        days = [day for day in days if what in ("day", day.weekday())]
+        picked = days[place - (place > 0)] if 0 < abs(place) <= len(days) else None
+        if picked is None or picked >= today:
+            break
+    return picked
+
+
+def _end_of_month(match: Match, chart: Chart) -> date | None:
+    following = shifted(chart.today.replace(day=1), match.value("month") + 1, "month")
+    return following and following - timedelta(days=1)
+
+
+def _month_as_ordinal(match: Match, chart: Chart) -> date | None:
+    """The German "am siebten vierten"."""
+    is_said_so = chart.language.dotted_ordinals and chart.tokens[match["month"].first].kind == "word"
+    is_month = (
+        is_said_so and 0 < match.value("month") <= 12 and not chart.starting(match["day"].first, "words")
+    )
+    return _on(chart, match.value("day"), match.value("month"), match.value("year")) if is_month else None
+
+
+def _relative_date(match: Match, chart: Chart) -> Any:
+    """ "Next 5/12", "last March 3rd". Said of a day that is past, "this" may mean either year."""
+    said, way = match["dated"], match.value("relative")
+    if said.value != _on(chart, said.value.day, said.value.month) or said.parts.keys() & {"year", "holiday"}:
+        return None
+    last = next(occurrences(chart.today, said.value.day, said.value.month, step=-1))
+    if way == 0 and last.year == chart.today.year:
+        return Unsure(said.value, (last,))
+    return last if way < 0 else said.value
+
+
+def _relative_day(match: Match, chart: Chart) -> date | None:
+    """ "Last 13th", but not "this second one"."""
+    is_date = match.value("relative") and chart.tokens[match["day"].first].kind == "digits"
+    step = -1 if match.value("relative") < 0 else 1
+    return next(occurrences(chart.today, match.value("day"), step=step)) if is_date else None
 
 
 def _day_of_relative_month(match: Match, chart: Chart) -> date | None:
@@ -122,7 +184,7 @@ def _relative_weekday(match: Match, chart: Chart) -> Any:
     return Unsure(nearest, (by_week,))
 
 
-def _abbreviated_weekday(match: Match, chart: Chart) -> date | None:
+def abbreviated_weekday(match: Match, chart: Chart) -> date | None:
     is_plain_word = chart.starting(match["short_weekday"].first, "homonym")
     return None if is_plain_word else coming(chart.today, match.value("short_weekday"))
 
@@ -134,6 +196,11 @@ def _weekday_of_week(match: Match, chart: Chart) -> date:
 def _length(match: Match, chart: Chart) -> Any:
     count = match.value("number", 2 if "couple" in match else 1)
     return (count, match.value("unit")) if count > 0 else None
+
+
+def _hours_and_minutes(match: Match, chart: Chart) -> Any:
+    (hours, unit), (minutes, smaller) = match.value("length"), match.value("rest")
+    return (hours * 60 + minutes, smaller) if (unit, smaller) == ("hour", "minute") else None
 
 
 def _offset(match: Match, chart: Chart) -> Any:
@@ -160,6 +227,14 @@ def _from_date(match: Match, chart: Chart) -> Any:
     if may_be_stay and unit == "day" and isinstance(moved, date) and "days_away" not in match["date"].parts:
         return Unsure(moved, (match.value("date"),))
     return moved
+
+
+def _from_day_away(match: Match, chart: Chart) -> Any:
+    """ "Heute in einer Woche"."""
+    count, unit = match.value("length")
+    return _moved(
+        chart.today + timedelta(days=match.value("days_away")), count * match.value("leading"), unit
+    )
 
 
 def _start_of_range(match: Match, chart: Chart) -> Any:
@@ -203,35 +278,59 @@ DATE_RULES: tuple[Rule, ...] = (
     ("years_away", "the? unit relative", _relative_unit("year")),
     ("year", "numeral", _year),
     ("year", "years_away", lambda m, c: c.today.year + m.value("years_away")),
+    ("year", "apostrophe figures", _year_after_apostrophe),
     ("year", "month separator [ figures ]", _short_year),
     ("length", "number unit", _length),
     ("length", "couple unit", _length),
     ("length", "article unit", _length),
+    (
+        "length",
+        "length and_a_half",
+        lambda m, c: (m.value("length")[0] + Decimal("0.5"), m.value("length")[1]),
+    ),
+    ("length", "length and? rest=length", _hours_and_minutes),
     ("offset", "way=leading length", _offset),
     ("offset", "length way=trailing", _offset),
     ("weeks_away", "offset", _weeks_in),
     ("dated", "figures ordinal_dot?", _in_figures),
     ("dated", "the? day of|separator? month", _day_and_month),
-    ("dated", "the? day of|separator? month gap=,|of|separator? year", _day_and_month),
+    ("dated", "the? day of|separator? month gap=,|of|in_year|separator? year", _day_and_month),
     ("dated", "month separator|the? day", _day_and_month),
-    ("dated", "month separator|the? day gap=,|of|separator? year", _day_and_month),
-    ("dated", "year separator? month gap=separator? day", _day_and_month),
+    ("dated", "month separator|the? day gap=,|of|in_year|separator? year", _day_and_month),
+    ("dated", "year separator|,? month gap=separator? day", _day_and_month),
     ("dated", "the? day of? months_away", _day_of_relative_month),
-    ("dated", "relative? holiday of? year?", _holiday),
+    ("dated", "months_away on|,? the day", _day_of_relative_month),
+    ("dated", "year separator day gap=separator month", _day_and_month),
+    ("dated", "month separator year gap=separator day", _day_and_month),
+    ("dated", "day separator year gap=separator month", _day_and_month),
+    ("dated", "the? one=day of|separator? other=day gap=of|separator? year", in_three_numbers),
+    ("dated", "year separator? one=day gap=separator? other=day", in_three_numbers),
+    (
+        "dated",
+        "the? ordinal what=weekday|unit of|in_year month|months_away|the_month gap=of|,? year?",
+        _nth_of_month,
+    ),
+    ("dated", "the? end_of month=months_away|the_month", _end_of_month),
+    ("dated", "the? day month=ordinal year?", _month_as_ordinal),
+    *HOLIDAY_RULES,
     ("date", "relative? weekday|short_weekday ,|(? dated", _checked_by_weekday),
     ("date", "dated ,|(? weekday|short_weekday )?", _checked_by_weekday),
     ("date", "dated", same("dated")),
+    ("date", "relative dated", _relative_date),
+    ("date", "relative the? day=nth", _relative_day),
     ("date", "weekday|short_weekday ,? the? day", _weekday_and_day),
     ("date", "weekday of|,? weeks_away", _weekday_of_week),
     ("date", "weeks_away on|,? the? weekday|short_weekday", _weekday_of_week),
     ("date", "relative weekday|short_weekday", _relative_weekday),
     ("date", "weekday relative=relative_after", _relative_weekday),
+    ("date", "just_past weekday", lambda m, c: coming(c.today - timedelta(days=8), m.value("weekday"))),
     ("date", "weekday", lambda m, c: coming(c.today, m.value("weekday"))),
-    ("date", "on [ short_weekday ] stop|figures", _abbreviated_weekday),
+    ("date", "on [ short_weekday ] stop|figures", abbreviated_weekday),
     ("date", "the? days_away", lambda m, c: c.today + timedelta(days=m.value("days_away"))),
     ("date", "part_of_day", lambda m, c: c.today + timedelta(days=m.value("part_of_day")[0])),
     ("date", "length shift the? date", _from_date),
     ("date", "offset", lambda m, c: _moved(c.today, *m.value("offset"))),
+    ("date", "days_away leading length", _from_day_away),
     ("date", "from? [ the? day ] until|and|or dated", _start_of_range),
     ("date", "start=date until [ the? day=nth ]", _end_of_range),
     ("date", "start=dated until|and|or [ the? day ]", _end_of_range),

@@ -55,6 +55,11 @@ class _Neighbours:
             for mark in marks
         )
 
+    def too_large_for_cents(self, kind: Kind) -> bool:
+        """A currency's name closes its amount, so the 200 of "30 dollars 200 times" is another number."""
+        is_closed = kind == "money" and self.chart.ending(self.term.after, "currency")
+        return bool(is_closed) and any(each.value >= 100 for each in self.after("numeral"))
+
     def country_follows(self) -> bool:
         """The Fiji of "10 dólares de Fiji"."""
         names = [self.chart.tokens[link.after] for link in self.after("of")]
@@ -65,7 +70,18 @@ class _Neighbours:
         if not self.chart.ending(self.term.after, "day", "month"):
             return False
         numbers = [*self.after("figures"), *self.after("figures", past=(",", "of", "separator"))]
-        return any(len(each.value) in (2, 4) and self.chart.starting(each.after, "stop") for each in numbers)
+        # "Nineteen seventy-two".
+        spelled = self.after("words", past=(",", "of", "in_year", "until"))
+        return any(
+            len(each.value) in (2, 4) and self.chart.starting(each.after, "stop") for each in numbers
+        ) or any(
+            each.value >= 1000 or (each.value in (19, 20) and self.chart.starting(each.after, "words", "oh"))
+            for each in spelled
+        )
+
+    def ends_an_offset(self) -> bool:
+        """The "now" of "two Sundays from now"."""
+        return any(each.first < self.term.first for each in self.chart.ending(self.term.after, "trailing"))
 
     def stray_month(self) -> bool:
         """A month is named nearby and no date took it: "Friday, in the first week of October"."""
@@ -91,7 +107,7 @@ def _number_goes_on(beside: _Neighbours, kind: Kind) -> bool:
     joins = ("operator", "point", "loose_point") if kind == "number" else ("point",)
     return bool(
         beside.before(*_NUMERIC, "arithmetic", "multiple")
-        or beside.after(*_NUMERIC, "arithmetic", "and_a_half")
+        or (beside.after(*_NUMERIC, "arithmetic", "and_a_half") and not beside.too_large_for_cents(kind))
         or [each for each in beside.after("ordinal") if each.value > 2]
         or beside.before(*_NUMERIC, past=joins)
         or beside.after(*_NUMERIC, "article", past=("point",))
@@ -99,6 +115,7 @@ def _number_goes_on(beside: _Neighbours, kind: Kind) -> bool:
         or beside.before("scale", past=("and",))
         or beside.after("arithmetic", past=("and",))
         or beside.before("arithmetic", past=("of",))
+        or (chart.ending(term.after, "scale") and beside.before("ordinal", past=("of",)))
         or [each for each in beside.after("ordinal", past=joins) if each.value > 2]
         or (
             chart.glued(term.first)
@@ -107,7 +124,7 @@ def _number_goes_on(beside: _Neighbours, kind: Kind) -> bool:
         )
         or beside.fraction_follows()
         or beside.split_by_loose_mark()
-        or (kind == "money" and beside.country_follows())
+        or (kind == "money" and (beside.after("currency_origin") or beside.country_follows()))
         or _FRACTION.fullmatch(following.word)
         or (kind == "number" and following.word.endswith(chart.language.fraction_endings))
     )
@@ -124,6 +141,7 @@ def _date_goes_on(beside: _Neighbours) -> bool:
         or beside.before("vague", past=("of", "until"))
         or beside.after("unit", past=("the",))
         or beside.year_follows()
+        or beside.ends_an_offset()
         or [each for each in beside.before("relative") if each.value]
         or (opens_with_number and (beside.before("figures") or beside.before("year", past=("separator",))))
         or beside.after("stop", past=("shift",))
@@ -146,6 +164,7 @@ def _time_goes_on(beside: _Neighbours) -> bool:
         or beside.after("length", past=("and",))
         or beside.before("unit", "named_minutes", "words", past=("minutes_first", "shift", "toward"))
         or beside.before("named_minutes", past=("of",))
+        or beside.before("named_minutes")
         or beside.chart.starting(beside.term.after + 1, "zone")  # "5 pm London time"
         or beside.chart.tokens[beside.term.after].word == "+"
     )

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import Any
 
-from onrecord.text.values.chart import Chart, Match, Rule, Unsure, same, unsure_if
+from onrecord.text.values.chart import Chart, Match, Rule, Unsure, same
 
 _HALF = Decimal("0.5")
 
@@ -40,8 +40,13 @@ def _leading_point(match: Match, chart: Chart) -> Decimal | None:
 
 
 def _and_a_half(match: Match, chart: Chart) -> Any:
-    """After "two thousand", the half may be 500."""
-    return unsure_if(match.value("numeral") >= 100, match.value("numeral") + _HALF)
+    """After "two thousand", the half is 500."""
+    return match.value("numeral") + _HALF if match.value("numeral") < 100 else None
+
+
+def _and_half_the_scale(match: Match, chart: Chart) -> Decimal:
+    whole_part: Decimal = match.value("scaled")
+    return whole_part + int(match["scaled"].parts["scale"].value * _HALF)
 
 
 def _scaled(match: Match, chart: Chart) -> Decimal | None:
@@ -53,10 +58,19 @@ def _scaled(match: Match, chart: Chart) -> Decimal | None:
     return Decimal(int(value)) if value == int(value) else value.normalize()
 
 
+def _scaled_by_letter(match: Match, chart: Chart) -> Decimal | None:
+    """With no currency, "1.2b" and "1.2M" are still scaled, while "1.2m" may be metres."""
+    letter = match["scale"]
+    return (
+        _scaled(match, chart) if chart.glued(letter.first) and chart.said(letter) in ("b", "B", "M") else None
+    )
+
+
 def _with_remainder(match: Match, chart: Chart) -> Any:
     scaled, remainder = match["scaled"], match.value("rest")
     # "2 million 5" may be 2,000,005 or 2.5 million.
-    is_clear = "and" in match or chart.tokens[scaled.first].kind == "word"
+    is_scaled = bool(match["rest"].parts.keys() & {"scale", "scaled"})
+    is_clear = "and" in match or is_scaled or chart.tokens[scaled.first].kind == "word"
     return scaled.value + remainder if is_clear and remainder < scaled.parts["scale"].value else None
 
 
@@ -92,6 +106,7 @@ def _suffixed(match: Match, chart: Chart) -> int | None:
 NUMBER_RULES: tuple[Rule, ...] = (
     ("ordinal", "digits .? suffix=ordinal_suffix", _suffixed),
     ("ordinal", "the [ digits suffix=ordinal_dot ]", _suffixed),
+    ("words", "named_number", lambda m, c: Decimal(m.value("named_number"))),
     ("numeral", "n=digits|words", same("n")),
     ("decimals", "point|loose_point [ a=numeral|oh b=words|oh? c=words|oh? ]", _spoken_digits),
     ("plain", "numeral point decimals", _decimal),
@@ -101,9 +116,14 @@ NUMBER_RULES: tuple[Rule, ...] = (
     ("plain", "numeral and_a_half", _and_a_half),
     ("plain", "numeral", same("numeral")),
     ("scaled", "plain scale again=scale?", _scaled),
+    ("scaled", "plain separator scale", _scaled),
+    ("scaled", "half_a scale", lambda m, c: Decimal(m.value("scale") // 2)),
     ("scaled", "article scale again=scale?", _scaled),
-    ("unsigned", "n=plain|scaled", same("n")),
-    ("unsigned", "scaled and? rest=words|scaled", _with_remainder),
+    ("scaled", "plain scale=money_scale", _scaled_by_letter),
+    ("summed", "scaled and? rest=numeral|scaled", _with_remainder),
+    ("summed", "scaled and_a_half", _and_half_the_scale),
+    ("summed", "scaled and? rest=summed", _with_remainder),
+    ("unsigned", "n=plain|scaled|summed", same("n")),
     ("number", "minus unsigned", negated),
     ("number", "unsigned", _counts),
 )

@@ -29,6 +29,8 @@ def _add_digits(chart: Chart, first: int) -> None:
         if reading := _read_digits(written, chart.conventions.decimal_mark):
             # "2 100" may be two numbers where thousands are not grouped with a space.
             spaced = " " in chart.said(Term(first, after)) and not chart.conventions.groups_with_space
+            # But "100 000" and "1 234 567" are no lists.
+            spaced = spaced and " 0" not in written and (after - first < 3 or written.index(" ") == 3)
             chart.add("digits", Term(first, after, reading[0], reading[1] or spaced))
         following = chart.tokens[after]
         if following.start - chart.tokens[after - 1].end != 1 or not _NEXT_GROUP.fullmatch(following.word):

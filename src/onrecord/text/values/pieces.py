@@ -1,6 +1,7 @@
 """Tells "5pm", "4th" and "USD20" from ids. An id stays whole, so no reader ever sees its digits."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from onrecord.text.tokens import Token, TokenKind, fold, tokenize
@@ -27,7 +28,10 @@ def pieces(text: str, conventions: Conventions) -> Iterator[Token]:
             yield from _split(said, token.start)
         elif token.kind == "code":
             parts = _split(said, token.start)
-            yield from parts if _COUNTED.fullmatch(said) or _is_value(said, parts, conventions) else [token]
+            is_value = _COUNTED.fullmatch(said) or _is_value(said, parts, conventions)
+            yield from parts if is_value or _is_scaled(text, parts, conventions) else [token]
+        elif conventions.language.joins_words and token.kind == "word":
+            yield from _unjoined(token, conventions)
         else:
             yield token
 
@@ -38,6 +42,27 @@ def _split(said: str, offset: int) -> list[Token]:
         kind: TokenKind = "digits" if match["digits"] else "word" if match["word"] else "mark"
         parts.append(Token(offset + match.start(), offset + match.end(), fold(match.group()), kind))
     return parts
+
+
+def _unjoined(token: Token, conventions: Conventions) -> list[Token]:
+    word, tags = token.word, conventions.phrases.tags
+    for cut in range(1, min(len(word), _LONGEST_VALUE) if len(word) == token.end - token.start else 0):
+        if "weekday" in tags(word[:cut]) and "half_of_day" in tags(word[cut:]):
+            middle = token.start + cut
+            return [
+                Token(token.start, middle, word[:cut], "word"),
+                Token(middle, token.end, word[cut:], "word"),
+            ]
+    return [token]
+
+
+def _is_scaled(text: str, parts: list[Token], conventions: Conventions) -> bool:
+    """ "$5m" and "1.2b" are amounts; "12B" is a seat."""
+    if [part.kind for part in parts] != ["digits", "word"]:
+        return False
+    before = text[max(0, parts[0].start - 2) : parts[0].start].strip()[-1:]
+    is_amount = not parts[0].word.isdecimal() or (before != "" and unicodedata.category(before) == "Sc")
+    return is_amount and "money_scale" in conventions.phrases.tags(parts[1].word)
 
 
 def _is_value(said: str, parts: list[Token], conventions: Conventions) -> bool:

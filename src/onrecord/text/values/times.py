@@ -10,7 +10,7 @@ from onrecord.text.values.numbers import whole
 _WITH_COLON = re.compile(r"(\d\d?):(\d\d)(?::([0-5]\d))?")
 _RUN_TOGETHER = re.compile(r"(\d\d?)\.?(\d\d)()")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_MINUTES_IN = {"minute": 1, "hour": 60}
+_SECONDS_IN = {"second": 1, "minute": 60, "hour": 3600}
 
 
 class Clock(NamedTuple):
@@ -67,12 +67,43 @@ def _minutes_then_hour(match: Match, chart: Chart) -> Any:
     if match.value("way") > 0 or "unit" in minutes.parts or minutes.value > 12:
         return _plus_minutes(match, chart)
     # "5 to 7 pm" is two hours or five minutes; after "from" it is two hours.
-    return None if chart.ending(minutes.first, "from") else Unsure(_plus_minutes(match, chart))
+    if chart.ending(minutes.first, "from"):
+        return None
+    # Asked for one time, a range that runs backwards or is spelled out is the less likely reading.
+    is_no_range = minutes.value >= match.value("hour").hour or chart.tokens[minutes.first].kind == "word"
+    is_plain = chart.expect == "time" and minutes.value in (5, 10) and is_no_range
+    return unsure_if(not is_plain, _plus_minutes(match, chart))
+
+
+def _around_the_half(match: Match, chart: Chart) -> Clock:
+    """ "Fünf vor halb acht"."""
+    clock: Clock = match.value("hour")
+    return clock._replace(minutes=match.value("shift") + match.value("minutes") * match.value("way"))
 
 
 def _in_half(match: Match, chart: Chart) -> Clock:
     clock: Clock = match.value("clock")
     return clock._replace(half=match.value("half_of_day"))
+
+
+def _said_twice(match: Match, chart: Chart) -> Clock | None:
+    """ "8 pm in the evening"."""
+    halves = {match.value("clock").half, match.value("half_of_day")}
+    return _in_half(match, chart) if len(halves) == 1 or halves == {"pm", "night"} else None
+
+
+def _at_twelve(match: Match, chart: Chart) -> Clock | None:
+    """ "12:00 noon", "12:30 midnight"."""
+    clock: Clock = match.value("clock")
+    return clock._replace(hour=match.value("named_hour"), exact=True) if clock.hour == 12 else None
+
+
+def _for_meal(match: Match, chart: Chart) -> Any:
+    """ "Dinner at 8" has one plausible reading. A meal is listed with its hours."""
+    clock: Clock = match.value("clock")
+    first, last = match.value("meal")
+    hours = [hour for hour in (clock.hour, clock.hour + 12) if first <= hour <= last]
+    return time_of(clock._replace(hour=hours[0], exact=True), chart) if hours and clock.half is None else None
 
 
 def _with_letter(match: Match, chart: Chart) -> Clock | None:
@@ -137,10 +168,10 @@ def _end_of_day(match: Match, chart: Chart) -> datetime:
 
 def _from_now(match: Match, chart: Chart) -> datetime | None:
     count, unit = match.value("offset")
-    if unit not in _MINUTES_IN:
+    if unit not in _SECONDS_IN:
         return None
     # In UTC, so that two hours are two hours on the night the clocks change.
-    later = chart.now.astimezone(UTC) + timedelta(minutes=float(count * _MINUTES_IN[unit]))
+    later = chart.now.astimezone(UTC) + timedelta(seconds=float(count * _SECONDS_IN[unit]))
     return later.astimezone(chart.now.tzinfo)
 
 
@@ -163,10 +194,13 @@ CLOCK_RULES: tuple[Rule, ...] = (
     ("clock", "clock=dial|hour oclock", same("clock")),
     ("clock", "minutes=named_minutes way=minutes_first the? hour oclock?", _plus_minutes),
     ("clock", "minutes=half_hour hour oclock?", _plus_minutes),
+    ("clock", "minutes=counted_minutes way=minutes_first shift=half_hour hour", _around_the_half),
     ("clock", "at_hour [ clock=dial|hour ]", same("clock")),
     ("clock", "clock=clock|dial half_of_day", _in_half),
+    ("clock", "clock=clock|dial|hour named_hour", _at_twelve),
     ("clock", "clock half_of_day=half_letter", _with_letter),
     ("clock", "clock=hour half_of_day", _counts_no_nights),
+    ("clock", "clock half_of_day", _said_twice),
     ("clock", "half_of_day at|at_hour|about? clock", _in_half),
     ("clock", "[ half_of_day at|at_hour|about? clock=dial ] stop|date", _in_half),
     ("clock", "[ half_of_day at|at_hour clock=hour ] stop|date", _in_half),
@@ -175,6 +209,7 @@ CLOCK_RULES: tuple[Rule, ...] = (
 )
 
 MOMENT_RULES: tuple[Rule, ...] = (
+    ("time", "meal at|at_hour|about [ clock ]", _for_meal),
     ("time", "clock", lambda m, c: time_of(m.value("clock"), c)),
     ("datetime", "date half_of_day? gap=,|separator? at|at_hour|about? clock", _moment),
     ("datetime", "clock gap=,|of? on|on_day? the? date half_of_day?", _moment),

@@ -68,6 +68,14 @@ class Receipt(Frozen):
     text: str
 
 
+class Narration(Frozen):
+    """What became of a narrator's prose. `blocked` has the reason for each passage that kept its template."""
+
+    template: str
+    reworded: int
+    blocked: tuple[str, ...] = ()
+
+
 class Turn(Frozen):
     """The answer to one message, click or batch of acts. `text` says only what `facts` hold.
 
@@ -82,3 +90,4 @@ class Turn(Frozen):
     receipts: tuple[Receipt, ...] = ()
     model_calls: int = 0
     status: Status = "active"
+    narration: Omittable[Narration] = None

@@ -10,7 +10,7 @@ from onrecord.records.arguments import Argument
 from onrecord.records.case import Case
 from onrecord.records.registry import Registry, Signature
 from onrecord.text.values import Setting
-from onrecord.turn.moves import Move
+from onrecord.turn.moves import Attachment, Move
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +76,9 @@ class Scene:
     decisions: Mapping[str, FlowQuestion] = field(default_factory=dict)
     # The questions that only the user's own plain answer may settle.
     put_to_user: frozenset[str] = frozenset()
+    has_knowledge: bool = False
+    # The message's files that fit the budget, each with its bytes as `data` and a `media_type`.
+    attachments: Sequence[Attachment] = ()
     # The last few turns, oldest first, each with the user's words. Loaded only if `wants_history`.
     history: Sequence[tuple[str, Turn]] = ()
     # The cosine of two short texts, once the local interpreter has its encoder at hand.
@@ -84,8 +87,12 @@ class Scene:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
+    """`shown` has what each attachment that a model saw says, by id; `untaken` those of a type that none takes."""
+
     moves: Sequence[Move] = field(default_factory=tuple)
     model_calls: int = 0
+    shown: Mapping[str, str] = field(default_factory=dict)
+    untaken: Sequence[str] = ()
 
 
 class Interpreter(Protocol):

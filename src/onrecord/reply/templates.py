@@ -1,27 +1,33 @@
 """The reply: what each fact owes the user, in the order of the facts, and then one question."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import assert_never
+from typing import NamedTuple, assert_never
 
 from onrecord import facts
-from onrecord.facts import Turn
+from onrecord.facts import Fact, Turn
 from onrecord.facts.wording import Wording
 from onrecord.text.names import capitalize, end_sentence
 from onrecord.turn.ask import Answer
 from onrecord.turn.state import Confirming, Note
 
 MAX_QUOTED = 200
+_GROUPS = {"record": "record", "state_value": "record", "operation_available": "offers"}
 _PARTINGS = ("remark.goodbye", "remark.enough")
 
 
+class Passage(NamedTuple):
+    """A stretch of the reply and the facts that it words. A `fixed` one is never a model's to reword."""
+
+    text: str
+    facts: Sequence[Fact] = ()
+    fixed: bool = False
+
+
 def word(answer: Answer, wording: Wording) -> Turn:
-    opening = [wording.say(key) for key in dict.fromkeys(answer.remarks) if key != "remark.go_on"]
-    sentences = [*opening, *_body(answer, wording), *_ask(answer, wording)]
-    text = " ".join(end_sentence(each) for each in sentences if each)
     return Turn(
         id=answer.turn_id,
-        text="" if answer.silent else answer.whole_text or text,
+        text=" ".join([passage.text for passage in passages(answer, wording)]),
         facts=tuple(note.fact for note in answer.notes),
         cards=tuple(answer.cards),
         asked=tuple(answer.asked),
@@ -31,17 +37,50 @@ def word(answer: Answer, wording: Wording) -> Turn:
     )
 
 
-def _body(answer: Answer, wording: Wording) -> Iterator[str]:
-    """Neighbours of one kind share a sentence where a list reads better than repetition."""
-    for kind, run in groupby(answer.notes, lambda note: note.fact.kind):
+def passages(answer: Answer, wording: Wording) -> list[Passage]:
+    if answer.silent or answer.whole_text:
+        return [] if answer.silent else [Passage(answer.whole_text or "", fixed=True)]
+    opening = (wording.say(key) for key in dict.fromkeys(answer.remarks) if key != "remark.go_on")
+    # A worded answer is read against the question that was asked, so a card's or a flow's must stay as it is.
+    is_bound = bool(answer.asked or answer.question)
+    parts = [
+        Passage(_joined(opening)),
+        *_body(answer, wording),
+        Passage(_joined(answer.last_words), fixed=True),
+        Passage(_joined(_ask(answer, wording)), [answer.value.fact] if answer.value else (), is_bound),
+    ]
+    return [part for part in parts if part.text]
+
+
+def _joined(sentences: Iterable[str]) -> str:
+    return " ".join([end_sentence(each) for each in sentences if each])
+
+
+def _body(answer: Answer, wording: Wording) -> Iterator[Passage]:
+    """Neighbours that describe one record or list the offers share a passage."""
+    for group, run in groupby(answer.notes, lambda note: _GROUPS.get(note.fact.kind)):
         notes = [note for note in run if note is not answer.value]
-        if kind == "operation_available":
-            if actions := [note.words["action"] for note in notes if note.words["how"] != "said"]:
-                yield wording.say(notes[-1].words["how"], actions=wording.listing(actions, either=True))
-        elif kind == "record":
-            yield from _records(notes, wording)
+        if group is None:
+            yield from (
+                Passage(end_sentence(_sentence(note, wording)), [note.fact], _is_fixed(note))
+                for note in notes
+            )
         else:
-            yield from (_sentence(note, wording) for note in notes)
+            yield Passage(_joined(_together(notes, wording)), [note.fact for note in notes])
+
+
+def _together(notes: Sequence[Note], wording: Wording) -> Iterator[str]:
+    for kind, run in groupby(notes, lambda note: note.fact.kind):
+        if kind == "record":
+            yield from _records(list(run), wording)
+        elif kind == "state_value":
+            yield from (_sentence(note, wording) for note in run)
+        elif actions := [note.words["action"] for note in run if note.words["how"] != "said"]:
+            yield wording.say(notes[-1].words["how"], actions=wording.listing(actions, either=True))
+
+
+def _is_fixed(note: Note) -> bool:
+    return note.fact.kind == "operational_outcome" or "exactly" in note.words
 
 
 def _sentence(note: Note, wording: Wording) -> str:
@@ -84,7 +123,11 @@ def _sentence(note: Note, wording: Wording) -> str:
                 return ""
             return end_sentence(say("record.field", label=capitalize(words["label"]), value=words["value"]))
         case facts.Knowledge():
-            return fact.text
+            return (
+                say("knowledge.cited", text=end_sentence(fact.text), source=words["source"])
+                if "source" in words
+                else fact.text
+            )
         case facts.ActAwaitingConfirmation() | facts.InteractionAvailable() | facts.ObligationOpen():
             return ""  # The ask says these.
         case facts.ProposedChange():
@@ -113,7 +156,6 @@ def _records(notes: Sequence[Note], wording: Wording) -> Iterator[str]:
 
 
 def _ask(answer: Answer, wording: Wording) -> Iterator[str]:
-    yield from answer.last_words
     yield answer.lead_in or ""
     if answer.confirmations:
         yield from _confirm(answer.confirmations, wording)

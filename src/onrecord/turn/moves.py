@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePath
 from typing import Any, Literal
 
 
@@ -156,12 +157,12 @@ class Remark:
 
 @dataclass(frozen=True, slots=True)
 class Attachment:
-    """A file sent with a message."""
+    """A file sent with a message. `data` is its bytes, or a path to read them from."""
 
     id: str
     filename: str | None = None
     media_type: str | None = None
-    data: bytes | None = field(default=None, repr=False)
+    data: bytes | PurePath | None = field(default=None, repr=False)
 
 
 Move = (

@@ -87,7 +87,9 @@ def catch_up(desk: Desk) -> None:
             _enter(desk, step)
         unsaid = stack.pending_verbatim
         for step, text in unsaid.items():
-            desk.note(Knowledge(chunk_id=f"verbatim:{step}", source_id=stack.flow.name, text=text))
+            desk.note(
+                Knowledge(chunk_id=f"verbatim:{step}", source_id=stack.flow.name, text=text), exactly="yes"
+            )
             desk.progress.disclosed = True
             follow(desk, stack.said(text))
         if not unsaid and not entered:

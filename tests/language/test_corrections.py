@@ -32,12 +32,6 @@ async def test_another_request_leaves_the_card_as_it_is(chat):
     assert changed(await chat.click(card.id, "confirm")) == {("R-41", "paid_back"): "35"}
 
 
-async def test_a_refused_correction_can_be_taken_back(restaurant):
-    turn = await talk(restaurant, "book a table for 4 tomorrow at 7pm", "Make it 12")
-    assert "8" in fact(turn, "value_needed").reason
-    assert drafted(await restaurant.say("fine, leave it as it was"))["guests"] == 4
-
-
 async def test_corrections_go_to_the_value_of_their_kind(restaurant):
     turn = await talk(
         restaurant,

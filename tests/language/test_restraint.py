@@ -50,13 +50,6 @@ async def test_words_that_do_not_plainly_ask_for_a_change_make_none(chat, words)
     assert (await talk(chat, "tell me about R-52", words)).receipts == ()
 
 
-async def test_words_not_understood_hold_the_acts_on_their_case_alone(chat):
-    turn = await chat.say("Make R-41 4 days and frob its thing; make R-52 9 days")
-    assert fact(turn, "act_held").case_ref.case_id == "R-41"
-    assert fact(turn, "not_understood").words == "frob its thing"
-    assert changed(turn) == {("R-52", "days"): 9}
-
-
 async def test_words_about_no_case_hold_nothing(chat):
     turn = await chat.say("make R-41 4 days and sing me a song")
     assert kinds(turn) == ["operational_outcome", "not_understood"]

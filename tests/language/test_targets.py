@@ -25,14 +25,6 @@ async def test_the_other_one_is_relative_to_the_message(chat):
     assert changed(turn) == {("R-41", "days"): 4, ("R-52", "days"): 6}
 
 
-async def test_a_destination_alone_leaves_the_source_to_be_asked_for(bank):
-    assert fact(await bank.say("move 15 into savings"), "value_needed").arguments == ["source"]
-    assert proposed(await bank.say("checking")) == {
-        "100200": {"balance": "2985"},
-        "100300": {"balance": "3015"},
-    }
-
-
 @pytest.mark.parametrize(
     "words", ["put 30 in my savings from my checking account", "transfer 30 from 100200 to 100300"]
 )

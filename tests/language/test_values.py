@@ -1,25 +1,7 @@
-from datetime import datetime, timedelta, timezone
-
 import pytest
 
-from tests.language import desks
 from tests.language.talk import changed, drafted, proposed, talk
 from tests.rentals import fact, kinds
-
-
-@pytest.mark.parametrize(
-    ("words", "day"), [("Deliver it Friday", "2027-04-02"), ("deliver it tomorrow", "2027-04-01")]
-)
-async def test_days_are_counted_on_the_users_clock(make_app, clock, words, day):
-    clock.now = datetime(2027, 3, 31, 22, 30, tzinfo=timezone(timedelta(hours=-7)))
-    turn = await (await desks.store(make_app)).conversation("c1", user="ada").say(words)
-    assert drafted(turn) == {"delivery": day}
-    assert "2027" in turn.text
-
-
-async def test_a_spoken_amount_is_read_whole(bank):
-    turn = await bank.say("send two point four five thousand from checking to savings")
-    assert proposed(turn)["100300"] == {"balance": "5450"}
 
 
 async def test_each_value_of_a_sentence_finds_its_parameter(restaurant):

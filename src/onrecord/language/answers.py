@@ -30,6 +30,7 @@ _EXPECTED: dict[str, Kind] = {
     "email": "email",
 }
 _STEERS = (english.CALLS_OFF, english.PAUSES, english.APPEALS)
+_NO_NAMES = ("date", "datetime", "email", "phone")
 _LONGEST_SHORT_ANSWER = 6
 
 
@@ -66,11 +67,12 @@ def open_thread(scene: Scene) -> Thread | None:
 
 def read_message(text: str, scene: Scene) -> Passage:
     thread = open_thread(scene)
-    expect = _EXPECTED.get(thread[1].asked.kind) if thread and thread[1].asked else None
+    asked = thread[1].asked if thread else None
+    expect, counting = (_EXPECTED.get(asked.kind), asked.argument.label) if asked else (None, "")
     # In "make the first one 4 days", "one" is no part of the number. In "for a week", "a" is one.
     masked = english.PRONOUN_ONE.sub(lambda match: f"{match[1]}xxx", text)
     masked = english.ARTICLE_AS_ONE.sub(lambda match: match[1] + "1".rjust(len(match[2])), masked)
-    values = find_values(masked, scene.setting, expect=expect)
+    values = find_values(masked, scene.setting, expect=expect, counting=counting)
     return read_passage(text, [each for each in values if not _is_a_pronoun(each, text)], scene.cases)
 
 
@@ -158,7 +160,8 @@ def whole_text(message: Passage, scene: Scene) -> Attempt | None:
         slot in found.labelled or not (found.left_over or _is_one_name(body, found))
     ):
         return found
-    if not body or not _suits(slot, body):
+    is_a_sentence = found.filled.keys() - {slot} and not body.text.istitle() and slot.kind in SHORT_TEXT
+    if not body or is_a_sentence or not _suits(slot, body):
         return None
     value: object = body.text
     if english.NOTHING.covers(body.words) and slot.accepts(None):
@@ -229,9 +232,8 @@ def _suits(slot: Slot, body: Passage) -> bool:
         word in english.SPEAKERS or word in english.SUBJECTS or word in english.WARY for word in body.words
     ):
         return body.text.istitle() and len(body) > 1 and body.words[0] not in english.SPEAKERS
-    if english.CORRECTS.at(body.words) or any(
-        t.found and t.found.kind in ("date", "datetime") for t in body.tokens
-    ):
+    others = ("date", "datetime") if slot.kind in ("code", "postcode", "word") else _NO_NAMES
+    if english.CORRECTS.at(body.words) or any(t.found and t.found.kind in others for t in body.tokens):
         return slot.listed
     if slot.kind in ("address", "street", "postcode"):
         return any(map(str.isdigit, body.text)) or (slot.kind != "postcode" and len(body) > 1)

@@ -102,11 +102,16 @@ REVERTS = Phrases("""as it was, as they were, as before, like it was, like befor
 KEEPS = Phrases("leave, keep, stick, back, way, was, were, had, before")
 CONDITIONS = Phrases("""if, only if, unless, as long as, so long as, provided, providing, on condition, assuming,
     in case, yet, only when, only after, only once, not until, not before, depending""")
+# After these an "if" sets no condition: "it's fine if it's shared", "see if there is a table".
+TOLERATES = Phrases("ok, okay, fine, alright, mind, care, matter, even, see, check, know, wonder, wondering, ask")
 # In a request these put it off. In a story they only say when something happened.
 DELAYS = Phrases("when, once, after, until, before, later, as soon as, whenever, eventually")
 ALTERNATIVES = Phrases("or, otherwise, later, next time, tomorrow")
+ANY_MORE = Phrases("any, more, anymore, longer, after, all")
+CHOOSES = Phrases("use, pay, put, charge, take, send, go")
 NEEDS = Phrases("need, want, like, demand, insist")
 AVAILABILITY = Phrases("available, availability, anything, free, do you have, opening, openings, slot, possible, work, ok")
+HURRIES = Phrases("before it, before they, before i forget, before we go")
 PAUSES = Phrases("wait, hold on, hang on, hold off, not yet, not so fast")
 APPEALS = Phrases("""help, help me, can you help, can you help me, could you help, could you help me, i need help,
     i need some help, what do i do, what should i do, what can i do, what now, what happened, what's going on,
@@ -119,6 +124,10 @@ ASKS_WHAT_IS_POSSIBLE = Phrases("""what can i do, what can you do, what else can
     what can be done, what things can""")
 ASKS_ABOUT_THE_PROPOSAL = Phrases("""would that, would it, would this, will that, will this, would change, will change,
     would happen, will happen, am i confirming, am i agreeing, does that change, does that do, the change""")
+# A question with one of these is put to a business, even if it has none of the app's words.
+CUSTOM = Phrases("""you, your, my, our, i, we, me, it, this, that, there, they, included, include, includes, allowed,
+    available, open, close, closed, cost, costs, price, prices, fee, fees, charge, extra, free, policy, required,
+    accepted, refundable, covered, discount, delivery, shipping, warranty, hours, take, takes, work, works""")
 LISTS = Phrases("list, all, which, do i have, do we have, have i got, how many, any")
 ASKS_IN_GENERAL = Phrases("do, does, a, an, usually, normally")
 HAVE = Phrases("do i have, do we have, have i got")
@@ -171,8 +180,8 @@ SWITCH_VERBS = Phrases("turn, switch")
 BEFORE_A_MOMENT = Phrases(
     "until, till, through, between, around, about, starting, leaving, returning, ending"
 )
-FROM = Phrases("from, out of, off, leaving, starting, departing, between")
-TO = Phrases("to, into, onto, until, till, through, returning, ending, for, towards")
+FROM = Phrases("from, leave, out of, off, leaving, starting, departing, between")
+TO = Phrases("to, into, onto, until, till, through, returning, ending, for, towards, visit, visiting, reach")
 FROM_NAMES = stems("from source origin start begin in outbound leaving departure depart pickup old sender arrival")
 TO_NAMES = stems("inbound to destination dest target into end until out return dropoff new recipient receiver payee")
 REPLACES = Phrases("for, with, to, into")
@@ -180,23 +189,30 @@ NEUTRAL_DESCRIPTIONS = Phrases("""whole, entire, full, recent, latest, last, cur
     pending, same, own, new, active, online, previous, wrong, stupid, damn, bloody""")
 PRONOUN_ONE = re.compile(r"\b((?:the|my|that|this) (?:[a-z]{1,20} ){1,2})one(?= \d)", re.IGNORECASE)
 INDEFINITE = Phrases("a, an, some, any, other, more")
-DENIES = Phrases("not, never, can't, cannot, don't, won't, isn't, doesn't, didn't, except, unless, instead")
+DENIES = Phrases("that's all, that is all, not, never, can't, cannot, don't, won't, isn't, doesn't, didn't, except, unless, instead")
 INSIDE_A_NAME = Phrases("and, &, -, of, of the, the, de, la, del, van, von, vs, n")
 SHORTENED = Phrases("dr, mr, mrs, ms, prof, st, mt, jr, d, s, u")
 # Everyday words that are next to a name, and no part of it.
-NO_NAME = Phrases("""city, town, area, place, home, somewhere, anywhere, near, nearby, local, any, anything, else,
+NO_NAME = Phrases("""very, his, her, hers, him, them, their, theirs, city, town, area, place, home, somewhere, anywhere, near, nearby, local, any, anything, else,
     something, nice, best, fine, interesting, different, available, specific, particular, favorite, favourite""")
 # For the encoder to compare a name with.
 SOME_PLACES = ("London", "Chicago", "San Diego", "Portland, OR", "LA", "Paris, France", "Sydney", "Springfield")
 SOME_PEOPLE = ("Maria", "John", "Priya", "Ahmed", "Dr Chen", "Emma Smith")
 # What the verb before a date or time makes of it.
-UP_TO = Phrases("to")
-STARTS = Phrases("from, between, start, starting, begin, beginning, check in, checking in, check - in, pick, pickup, picking")
+STARTS_A_SPAN = Phrases("from, between, start, starting, begin, beginning, check in, checking in, check - in, pick, pickup, picking")
 DEPARTS = Phrases("leave, leaving, depart, departing, departure")
-ENDS = Phrases("""until, till, til, through, end, ending, return, returning, back, drop, dropping, dropoff, check out,
+ENDS_A_SPAN = Phrases("""until, till, til, through, end, ending, return, returning, back, drop, dropping, dropoff, check out,
     checking out, check - out, checkout""")
-ASKS_ABOUT_IT = Phrases("does it, does the, does this, does that, do they, is it, is the, is this, is that, are they, whether, if the, if it, if they")
+ASKS_ABOUT_IT = Phrases("does it, does the, does this, does that, do they, is it, is the, is this, is that, are they, are the, are these, they have, is there a, whether, if the, if it, if they")
+BEFORE_A_COUNT = Phrases("for, to, of, by, it, that's, is, be, are, am, just, only, and, no, actually, but")
+TAKES_UP = stems("book reserve buy purchase rent order schedule reservation")
+OPENS_A_YES = Phrases("yes, yeah, yep, yup, sure, ok, okay, please, of course, absolutely, definitely")
 WHICH = Phrases("which, another, any, other, either, each")
+IN_A_TOWN = Phrases("in, near, around")
+TOWNS = stems("city town state country")
+PERSONS = stems("recipient payee receiver person contact doctor guest customer who")
+ASKS_FOR_A_FACT = Phrases("what, what's, when, where, which, who, how much, how long, how many")
+OTHERS = Phrases("other, others, another, else, different, more, again, now")
 NO_PREFERENCE = Phrases("any, whichever, whatever")
 QUALIFIES = Phrases("in, with, at, to, for")
 ARTICLE_AS_ONE = re.compile(
@@ -233,7 +249,7 @@ TEXT_KINDS = (
     ("city", stems("city town location destination origin place area airport station where")),
     ("state", stems("state province region county")),
     ("country", stems("country")),
-    ("name", stems("name nickname title recipient payee receiver person contact doctor guest customer who")),
+    ("name", PERSONS | stems("name nickname title")),
 )
 NAME_LEADS = {
     "name": Phrases("at, by, to, for, under, with, see, i'm, i am, this is, as, pay"),
@@ -262,7 +278,7 @@ SAME_ACTION = tuple(
         "close terminate shut",
         "join enrol enroll register subscribe signup",
         "buy purchase",
-        "find search lookup locate browse discover",
+        "find search lookup locate browse discover recommend suggest",
         "exchange swap replace",
         "pause suspend hold",
         "track trace locate",
@@ -280,6 +296,7 @@ SAME_THING = (
             "phone mobile telephone cell",
             "postcode zip zipcode postal",
             "city town",
+            "vacation holiday pto",
             "birth born birthday birthdate dob",
             "note comment memo",
             "deliver delivery ship shipping",
@@ -291,6 +308,10 @@ SAME_THING = (
         )
     ),
 )
+# An operation named by one of these, with a record and no amount, is also what "cancel" asks for.
+CANCELS = stems("cancel withdraw retract end drop discontinue unsubscribe")
+CREATES = stems("book reserve schedule arrange request submit file open place order create log make apply")
+SEEKS = Phrases("find, search, look for, looking for, locate, browse, search for")
 GENERAL_VERBS = stems("""make set change update put use give take get add switch turn move send pay modify edit keep
     leave extend shorten increase reduce raise lower start stop open create find search order rename sign renew
     return report ship deliver call bring try do go""")

@@ -45,8 +45,14 @@ def mood_of(passage: Passage, verbs: frozenset[str]) -> Mood:
         if passage.word(rest) in ("not", "never"):
             return "prohibition"
         told = english.ASKS_TO_BE_TOLD.at(words, rest)
-        is_a_verb = stem(words[rest + told - 1]) in verbs or passage.word(rest + told) in ("a", "an", "dr")
+        is_a_verb = (
+            _is_a_phrasal_verb(words, rest + told)
+            or stem(words[rest + told - 1]) in verbs
+            or passage.word(rest + told) in ("a", "an", "dr")
+        )
         return "question" if told and not is_a_verb else "request"
+    if mood == "question" and words[start] in ("can", "could") and any(each.found for each in passage.tokens):
+        return "enquiry"
     if mood == "question" and "if" in words and "would" in words:
         return "supposition"
     if mood:
@@ -62,6 +68,11 @@ def mood_of(passage: Passage, verbs: frozenset[str]) -> Mood:
     if passage.word(start) in english.SUBJECTS or any(word in english.COPULAS for word in words[start + 1 :]):
         return "question" if asked else "statement"
     return "fragment"
+
+
+def _is_a_phrasal_verb(words: list[str], end: int) -> bool:
+    """To check in is not to check."""
+    return words[end - 1 : end + 1] in (["check", "in"], ["check", "out"])
 
 
 def opening(words: list[str], start: int = 0) -> tuple[Mood | None, int]:

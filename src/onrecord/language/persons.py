@@ -34,7 +34,8 @@ def asks_for_a_person(words: Sequence[str]) -> Literal["clearly", "perhaps"] | N
     others = [word for at, word in enumerate(words) if at not in placed and word not in english.FILLER]
     reach = _REACHES.find(words)
     if reach and any(each.find(words[reach.stop :]) for each in (_HUMANS, _PEOPLE)):
-        return "perhaps" if others else "clearly"
+        # "My manager" does not work here.
+        return "perhaps" if others or {"my", "our"} & {*words} else "clearly"
     is_about_us = words[:1] in (["are"], ["am"]) or words[:2] == ["is", "this"]
     if others or is_about_us or any(word in english.EDITS or word == "one" for word in words):
         return None

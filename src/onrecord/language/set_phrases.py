@@ -43,7 +43,7 @@ TALK: dict[Talk, Phrases] = {
     **SOCIAL,
     "repeat": Phrases("""say that again, say again, come again, repeat, repeat that, pardon, pardon me, what, huh, eh,
         can you repeat that, can you say that again, what did you say, what was that, i didn't catch that,
-        one more time, once more, again, i missed that, i didn't hear you, what was the question,
+        one more time, say that one more time, once more, again, i missed that, i didn't hear you, what was the question,
         repeat the question, i beg your pardon, you're breaking up, read that back to me, sorry what"""),
     "go_on": Phrases("""go on, what do you mean, i don't understand, what do you need, what do you need from me,
         one moment, one second, one sec, just a moment, just a second, give me a minute, let me think,
@@ -93,6 +93,7 @@ LOOKALIKES: dict[Talk, Sequence[str]] = {
         "you should have that on file",
     ),
 }
+_DRESSING = (english.PADDING, english.COURTESY, english.TAILS, english.WISHES, Phrases("to"))
 
 
 def talk_in(words: Sequence[str]) -> Talk | None:
@@ -102,7 +103,7 @@ def talk_in(words: Sequence[str]) -> Talk | None:
     while start < len(words):
         kind = max(TALK, key=lambda each: TALK[each].at(words, start))
         length = TALK[kind].at(words, start)
-        dressing = max(cues.at(words, start) for cues in (english.PADDING, english.COURTESY, english.TAILS))
+        dressing = max(cues.at(words, start) for cues in _DRESSING)
         if not (length or dressing):
             return None
         found += [kind] * (length >= dressing)

@@ -12,7 +12,7 @@ from onrecord.records.registry import Registry, Signature
 from onrecord.text.names import humanize
 
 WELL_TAUGHT = 8
-_MOST_FORMS = 256
+_MANY_OPERATIONS, _MOST_FORMS = 20, 256
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -95,6 +95,11 @@ class Vocabulary:
         self._others: dict[str, Lexicon] = {}
         self.naming = frozenset[str]().union(*(each.naming for each in self.operations.values()))
         self.known = frozenset[str]().union(*(each.known for each in self.operations.values()))
+        self.telling = self.all_nouns.union(*(each.telling for each in self.operations.values()))
+        # So many examples cover the app's ground, and what is far from all of them is foreign to it.
+        self.is_well_taught = (
+            sum(each.is_well_taught for each in self.operations.values()) >= _MANY_OPERATIONS
+        )
         slots = [slot for each in self.operations.values() for slot in each.slots]
         self.has_texts = any(slot.kind in TEXT for slot in slots)
         labels = (choice.label for slot in slots if slot.kind == "choice" for choice in slot.argument.choices)
@@ -149,13 +154,19 @@ class Vocabulary:
             set() if operation.creates else nouns
         )
         naming = named if operation.creates or not named - nouns else named - nouns
+        if (
+            naming & english.CANCELS
+            and signature.targets
+            and not any(slot.kind == "number" for slot in slots)
+        ):
+            naming |= {"cancel"}
         return Lexicon(
             signature,
             slots,
             nouns=nouns,
             naming=with_synonyms(naming),
             telling=telling,
-            known=with_synonyms(content | stems(humanize(operation.name))) | nouns,
+            known=with_synonyms(content | naming | stems(humanize(operation.name))) | nouns,
             defined=with_synonyms(
                 stems(words_of(" ".join([*_definition(signature)[:1], operation.summary, *labels])))
             )

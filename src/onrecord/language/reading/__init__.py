@@ -111,6 +111,8 @@ def _puts_off(agenda: Agenda, clause: Clause) -> bool:
     """ "Until Friday" is a limit, unless it is the very date that an act needs."""
     if not english.DELAYS.at(clause.words) or not (agenda.is_pending or agenda.clauses):
         return False
+    if english.HURRIES.at(clause.words):
+        return False
     threads = [*agenda.threads(), *((each.attempt.lexicon, each.earlier) for each in agenda.requests)]
     return all(
         attempt(clause.passage, lexicon, agenda.scene, earlier).left_over for lexicon, earlier in threads

@@ -11,7 +11,8 @@ from onrecord.language.reading.continuing import is_a_continuation
 from onrecord.language.reading.questions import Inquiry, about_records
 from onrecord.language.reading.request import Request
 from onrecord.language.reading.requesting import start
-from onrecord.turn.moves import Act, Question
+from onrecord.language.scene import Scene
+from onrecord.turn.moves import Act, Question, Unclear
 
 
 def read_question(agenda: Agenda, clause: Clause) -> None:
@@ -22,10 +23,18 @@ def read_question(agenda: Agenda, clause: Clause) -> None:
         return
     inquiry = about_records(clause.passage, agenda.scene)
     operations = _operations_that_answer(clause, agenda.chooser)
-    if operations and (inquiry is None or _answers_better(operations[0], inquiry)):
+    if operations and inquiry is None and _asks_what_they_have(operations[0], agenda):
+        agenda.items.append(Question("records"))
+    elif operations and (inquiry is None or _answers_better(operations[0], inquiry, agenda.scene)):
         start(agenda, operations, clause)
     else:
-        agenda.items += inquiry.questions if inquiry else [Question("knowledge", words=clause.text)]
+        agenda.items += inquiry.questions if inquiry else [open_question(clause, agenda.chooser)]
+
+
+def open_question(clause: Clause, chooser: Chooser) -> Question | Unclear:
+    """A question that neither a record nor an operation answers."""
+    is_ours = chooser.concerns_the_app(clause.passage)
+    return Question("knowledge", words=clause.text) if is_ours else Unclear(clause.text)
 
 
 def read_supposition(agenda: Agenda, clause: Clause) -> None:
@@ -63,7 +72,16 @@ def _operations_that_answer(clause: Clause, chooser: Chooser) -> list[Attempt]:
     return chooser.choose(clause.passage, lambda each: each.reads_only)
 
 
-def _answers_better(found: Attempt, inquiry: Inquiry) -> bool:
+def _asks_what_they_have(found: Attempt, agenda: Agenda) -> bool:
+    """ "What books do I have?" is no search for a title."""
+    lacks_a_value = any(slot.required for slot in found.lexicon.slots) and not found.gives_something
+    return bool(lacks_a_value and agenda.scene.cases and english.HAVE.find(found.passage.words))
+
+
+def _answers_better(found: Attempt, inquiry: Inquiry, scene: Scene) -> bool:
+    names_no_case = all(not isinstance(each.target, str) for each in inquiry.questions)
+    if not scene.cases and names_no_case and (found.is_hinted or found.filled) and not inquiry.is_exact:
+        return True
     is_about_a_case = any(each.workflow for each in inquiry.questions) and "my" in found.passage.words
     if inquiry.is_exact or (
         is_about_a_case

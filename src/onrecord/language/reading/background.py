@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from onrecord.language import english
+from onrecord.language.answers import acts_waiting
 from onrecord.language.filling import Attempt, attempt
 from onrecord.language.mentions import named_cases
 from onrecord.language.passage import Passage
 from onrecord.language.phrases import stem, stems
+from onrecord.language.reading.asking import open_question
 from onrecord.language.reading.chooser import Chooser
 from onrecord.language.reading.clauses import Clause
 from onrecord.language.reading.limits import condition_in
@@ -15,7 +17,8 @@ from onrecord.language.reading.questions import about_records
 from onrecord.language.reading.request import Request
 from onrecord.language.reading.steering import is_social
 from onrecord.language.scene import Scene
-from onrecord.turn.moves import Ambiguous, Move, Question, Unclear
+from onrecord.language.vocabulary import Lexicon
+from onrecord.turn.moves import Act, Ambiguous, Described, Move, Unclear
 
 
 def settle_background(
@@ -37,7 +40,10 @@ def settle_background(
         if cases and not is_a_story:
             yield Unclear(clause.text, cases[0])
         elif nearest and _bears_on(nearest, clause, chooser, is_a_story=bool(is_a_story)):
-            nearest.strange.append(clause.text)
+            if is_a_story and not any(word in english.HEDGES for word in clause.words):
+                nearest.wants_card = True
+            else:
+                nearest.strange.append(clause.text)
         elif not is_a_story:
             yield Unclear(clause.text)
 
@@ -71,13 +77,27 @@ def _on_their_own(clause: Clause, chooser: Chooser) -> Iterator[Request | Move]:
         if condition := condition_in(fresh[0], clause):
             request.conditions.append(condition.text)
         yield request
-    elif fresh and not (only_values or fresh[0].is_named or fresh[0].lexicon.slots):
-        # "My card was stolen" is worth an offer to freeze it, and no more than an offer.
-        yield Ambiguous([fresh[0].act])
+    elif offers := _offers(clause, fresh, chooser):
+        yield Ambiguous([Act(each.name, _case_for(each, fresh)) for each in offers])
     elif "?" in passage.words and not scene.waiting:
-        yield Question("knowledge", words=clause.text)
+        yield open_question(clause, chooser)
     else:
         yield Unclear(clause.text)
+
+
+def _offers(clause: Clause, fresh: list[Attempt], chooser: Chooser) -> list[Lexicon]:
+    """ "My card was stolen" is worth an offer to freeze it, and no more than an offer."""
+    has_a_value = any(token.found for token in clause.passage.tokens)
+    if has_a_value or acts_waiting(chooser.scene) or english.COMPLAINTS.find(clause.words):
+        return []
+    if fresh:
+        return [fresh[0].lexicon]
+    is_their_own = clause.mood == "statement" and english.PERSONAL.find(clause.words)
+    return chooser.suggest(clause.passage) if is_their_own else []
+
+
+def _case_for(lexicon: Lexicon, fresh: list[Attempt]) -> str | Described | None:
+    return next((each.target for each in fresh if each.lexicon is lexicon), None)
 
 
 def _tells_of_the_past(found: Attempt) -> bool:

@@ -18,6 +18,7 @@ PER_VALUE, PER_LABEL, FOR_THE_NAME, FOR_A_FULL_READING = 0.2, 0.1, 0.2, 0.15
 FOR_THE_CASE_IN_HAND, FOR_AN_OFFER = 0.1, 0.15
 # The closeness needed when no word points at the operation, or when its object is a stranger to the app.
 UNHINTED_FLOOR, FOREIGN_FLOOR = 0.45, 0.6
+WORTH_AN_OFFER, WORTH_A_MENTION = 0.42, 0.36
 
 
 class Chooser:
@@ -58,10 +59,30 @@ class Chooser:
             return []
         if (
             len(possible) == 1
+            or _is_asked_for_by_its_verb(possible)
             or scores[possible[0].lexicon] - scores[possible[1].lexicon] >= self.router.margin
         ):
             return possible[:1]
         return possible[:MOST_CHOICES]
+
+    def suggest(self, passage: Passage) -> list[Lexicon]:
+        """What may help someone who only tells of their trouble: "my internet is down"."""
+        closeness = self.route(passage).closeness
+        near = [each for each in self.vocabulary.operations.values() if not each.signature.operation.role]
+        near = [each for each in near if not each.is_well_taught and closeness[each.name] >= WORTH_A_MENTION]
+        near.sort(key=lambda each: -closeness[each.name])
+        return near[:MOST_CHOICES] if near and closeness[near[0].name] >= WORTH_AN_OFFER else []
+
+    def concerns_the_app(self, passage: Passage) -> bool:
+        """Whether a question that no operation answers may still be one for this business."""
+        if self.vocabulary.is_well_taught:
+            return max(self.route(passage).closeness.values()) >= self.router.floor
+        return any(
+            token.cases
+            or token.word in english.CUSTOM
+            or (token.is_content and token.stem in self.vocabulary.telling)
+            for token in passage.tokens
+        )
 
     def _context(self, lexicon: Lexicon) -> float:
         targets = lexicon.signature.targets
@@ -124,6 +145,14 @@ def _can_take(lexicon: Lexicon, workflows: set[str]) -> bool:
     )
 
 
+def _is_asked_for_by_its_verb(ranked: list[Attempt]) -> bool:
+    """The encoder finds "book a visit" like "move a visit", but the user has said which."""
+    passage = ranked[0].passage
+    verb = stem(passage.word(_verb_at(passage)))
+    named = [each for each in ranked if verb in each.lexicon.naming]
+    return named == ranked[:1] and not ranked[0].lexicon.is_well_taught and not ranked[0].left_over
+
+
 def _introduces_the_user(found: Attempt) -> bool:
     """ "I'm Ada Lovelace" does. "I'm tired" and "on 3 May" do not, and would cost the caller an attempt."""
     is_a_name = any(isinstance(value, str) and value.istitle() for value in found.filled.values())
@@ -135,6 +164,7 @@ def _evidence(found: Attempt) -> float:
     placed = PER_VALUE * min(values, 3) + PER_LABEL * bool(found.labelled)
     if found.lexicon.is_well_taught:
         return placed
+    placed += FOR_THE_NAME * bool(found.lexicon.reads_only and english.SEEKS.find(found.passage.words))
     return placed + FOR_THE_NAME * found.is_named + FOR_A_FULL_READING * (not found.left_over)
 
 
@@ -148,9 +178,13 @@ def _verb_at(passage: Passage) -> int:
 def _asks_for_another_action(found: Attempt) -> bool:
     """To the encoder "cancel my order" is close to "refund my order", and "unfreeze" to "freeze"."""
     passage, known = found.passage, found.lexicon.known
-    if (index := _verb_at(passage)) not in found.left_over or found.is_named:
+    if (index := _verb_at(passage)) not in found.left_over:
         return False
-    verb = passage.tokens[index].stem
+    verb, creates = passage.tokens[index].stem, found.lexicon.signature.operation.creates
+    if verb in english.CANCELS and (creates or found.lexicon.reads_only):
+        return True
+    if found.is_named or (creates and verb in english.CREATES):
+        return False
     is_opposite = verb.removeprefix("un") in known or f"un{verb}" in known
     return is_opposite or (
         verb not in english.GENERAL_VERBS and any(verb in line for line in english.SAME_ACTION)

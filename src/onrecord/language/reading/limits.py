@@ -1,10 +1,12 @@
 """What a user rules out or puts off: "don't cancel it", "not R-52", "only if it's free"."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 from onrecord.language import english
-from onrecord.language.filling import Attempt
+from onrecord.language.answers import acts_waiting
+from onrecord.language.filling import Attempt, attempt
 from onrecord.language.mentions import named_cases
 from onrecord.language.moods import opening
 from onrecord.language.passage import Passage
@@ -12,7 +14,7 @@ from onrecord.language.phrases import stems
 from onrecord.language.reading.chooser import Chooser
 from onrecord.language.reading.clauses import Clause
 from onrecord.language.reading.request import Request
-from onrecord.turn.moves import Condition, Move, Unclear, Withdrawal
+from onrecord.turn.moves import Act, Condition, Move, Unclear, Withdrawal
 
 
 def condition_in(found: Attempt, clause: Clause) -> Passage | None:
@@ -21,6 +23,8 @@ def condition_in(found: Attempt, clause: Clause) -> Passage | None:
         return None
     passage = found.passage
     for index in found.left_over:
+        if passage.word(index - 1) in english.TOLERATES:
+            continue
         puts_off = clause.mood != "statement" and english.DELAYS.at(passage.words, index)
         if puts_off or (
             english.CONDITIONS.at(passage.words, index)
@@ -36,7 +40,7 @@ def read_prohibition(
     scene, words = chooser.scene, clause.passage.words
     length = opening(words)[1]
     rest = clause.passage.part(range(length, len(words)))
-    is_pending = bool(requests or scene.waiting)
+    is_pending = bool(requests or acts_waiting(scene))
     cases = [each.target for each in named_cases(rest, scene) if isinstance(each.target, str)]
     target = cases[0] if cases else None
     fresh = (
@@ -49,9 +53,11 @@ def read_prohibition(
         return "request"
     if words[0] in english.SUBJECTS and fresh and _is_switched_off(fresh[0]):
         return "request"
+    if not is_pending and (given_up := _given_up(clause, rest, chooser)):
+        return given_up
     names_a_change = fresh and fresh[0].is_named and not fresh[0].lexicon.reads_only and "keep" not in words
     is_a_story = words[0] in english.SUBJECTS and not names_a_change
-    takes_back = bool(scene.waiting) or (is_pending and clause.corrects)
+    takes_back = bool(acts_waiting(scene)) or (is_pending and clause.corrects)
     if is_a_story and not (takes_back and all(not t.is_content or t.cases for t in rest.tokens)):
         # "I don't want this order any more" forbids nothing that we could do.
         return "background"
@@ -72,6 +78,25 @@ def read_prohibition(
     if is_pending and not any(token.is_content for token in rest.tokens):
         return Withdrawal()
     return Condition(clause.text) if requests else "background" if not is_last else Unclear(clause.text)
+
+
+def _given_up(clause: Clause, rest: Passage, chooser: Chooser) -> Act | None:
+    """ "I don't need the engineer any more" asks to cancel the visit, which a card will show."""
+    if (
+        clause.words[0] not in english.SUBJECTS
+        or not english.NEEDS.find(clause.words)
+        or rest.word(0) == "to"
+    ):
+        return None
+    lexicons = (each for each in chooser.vocabulary.operations.values() if "cancel" in each.naming)
+    found = [
+        each
+        for each in (attempt(rest, lexicon, chooser.scene) for lexicon in lexicons)
+        if (isinstance(each.target, str) or each.lexicon.nouns & stems(rest.words))
+        and all(rest.words[index] in english.ANY_MORE for index in each.left_over)
+        and not each.is_named
+    ]
+    return replace(found[0].act, wants_card=True) if len(found) == 1 else None
 
 
 def _is_switched_off(found: Attempt) -> bool:

@@ -76,8 +76,12 @@ def _as_correction(request: Request, waiting: Waiting, agenda: Agenda) -> Reques
         return Unclear(clause.text)
     if clause.mood == "question":
         return Question("knowledge", words=clause.text)
+    if agenda.stance:
+        return None
+    # Asking for the same again is an act like any other, and is owed its result.
+    request.attempt, request.rivals = kept, []
     repeats_the_card = filled == found.filled and (bool(filled) or found.is_hinted)
-    return None if agenda.stance or repeats_the_card else Unclear(clause.text)
+    return request if repeats_the_card else Unclear(clause.text)
 
 
 def _is_meant(request: Request, slot: Slot, waiting: Waiting, agenda: Agenda) -> bool:

@@ -1,16 +1,17 @@
 """A request while its message is still being read, and the last check before it becomes an act.
 
-An act that would run with no card must account for every word of its clauses, or it is held.
+An act that would run with no card must account for every word of its clauses, or it gets a card or is held.
 """
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from onrecord.language import english
 from onrecord.language.filling import Attempt, Earlier
 from onrecord.language.reading.clauses import Clause
 from onrecord.language.slots import as_arguments
-from onrecord.turn.moves import Ambiguous, Condition, Correction, Move, Question, Unclear
+from onrecord.turn.moves import Act, Ambiguous, Condition, Correction, Move, Question, Unclear
 
 
 @dataclass
@@ -23,6 +24,7 @@ class Request:
     corrects: Earlier | None = None
     adds: bool = False
     supposed: bool = False
+    wants_card: bool = False
     strange: list[str] = field(default_factory=list)
     conditions: list[str] = field(default_factory=list)
 
@@ -36,8 +38,13 @@ class Request:
         return self.attempt.target if isinstance(self.attempt.target, str) else None
 
     def check_words(self, found: Attempt) -> None:
-        if found.lexicon.runs_unseen and found.left_over and not found.described:
+        """A strange word calls for a card. One that changes the sense, or a stray value, holds the act."""
+        if not (found.lexicon.runs_unseen and found.left_over) or found.described:
+            return
+        tokens = [found.passage.tokens[index] for index in found.left_over]
+        if any(token.kind != "word" or token.cases or token.word in english.WARY for token in tokens):
             self.strange.append(found.left_over_words)
+        self.wants_card = True
 
     def absorb(self, later: Attempt, *, corrects: bool) -> None:
         lists = {
@@ -62,12 +69,13 @@ class Request:
             yield Question("proposal", act=found.act, words=self.clause.text)
             return
         if self.rivals and not self.conditions:
-            yield Ambiguous([_offered(each).act for each in (found, *self.rivals)])
+            yield Ambiguous([_offered(each) for each in (found, *self.rivals)])
             return
         if self.corrects and not found.arguments and found.target is None:
             yield Unclear(self.clause.text)
             return
-        yield Correction(found.arguments, name, found.target, self.adds) if self.corrects else found.act
+        move = Correction(found.arguments, name, found.target, self.adds) if self.corrects else found.act
+        yield replace(move, wants_card=self.wants_card)
         if self.conditions:
             yield Condition(self.conditions[0], self.case_name, name)
         elif words := self.strange or [self.clause.text] * self._has_a_doubt_that_nobody_would_ask():
@@ -79,6 +87,6 @@ class Request:
         return any(not slot.required or slot.value_in(values) is not None for slot in self.attempt.doubted)
 
 
-def _offered(found: Attempt) -> Attempt:
-    """Picking an operation from a list confirms none of its values, so doubtful ones are asked for afterwards."""
-    return replace(found, filled={}) if found.lexicon.runs_unseen and found.left_over else found
+def _offered(found: Attempt) -> Act:
+    """Picking an operation from a list confirms none of its values, so doubtful ones are shown afterwards."""
+    return replace(found.act, wants_card=found.lexicon.runs_unseen and bool(found.left_over and found.filled))

@@ -17,7 +17,9 @@ from onrecord.turn.moves import Click, Withdrawal
 
 
 def read_request(agenda: Agenda, clause: Clause) -> None:
-    fresh = agenda.chooser.choose(clause.passage)
+    # An order to "use" or "pay with" something asks for no look-up.
+    is_an_order = agenda.is_pending and clause.words[:1] and clause.words[0] in english.CHOOSES
+    fresh = agenda.chooser.choose(clause.passage, lambda each: not (is_an_order and each.reads_only))
     last = agenda.items[-1] if agenda.items else None
     if isinstance(last, Request):
         if _continue_request(agenda, last, clause, fresh):
@@ -47,7 +49,7 @@ def start(agenda: Agenda, fresh: list[Attempt], clause: Clause, *, is_answer: bo
     for each in [found] if rivals else one_for_each_case(found, agenda.scene):
         unseen = each.lexicon.runs_unseen
         request = Request(_with_the_case_named_before(each, agenda), clause, rivals)
-        request.supposed = unseen and _only_wonders(clause)
+        request.wants_card = unseen and _only_wonders(clause)
         request.check_words(each)
         if unseen and not is_answer and not _is_plainly_asked(each, clause):
             request.strange = request.strange or [clause.text]
@@ -96,7 +98,8 @@ def _a_value_follows(agenda: Agenda) -> bool:
 def _stands_alone(found: Attempt, clause: Clause) -> bool:
     """A statement or a fragment is a request only if the operation accounts for it."""
     is_a_guess = clause.mood == "enquiry" and found.lexicon.runs_unseen and not found.is_hinted
-    if is_a_guess or english.EXPLAINS.at(clause.words):
+    only_names_a_case = clause.mood == "fragment" and found.targets and not (found.is_hinted or found.filled)
+    if is_a_guess or only_names_a_case or english.EXPLAINS.at(clause.words):
         return False
     if clause.mood not in ("statement", "fragment") or (found.is_hinted and not found.left_over):
         return True

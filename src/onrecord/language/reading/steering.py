@@ -18,7 +18,7 @@ from onrecord.turn.moves import Act, Condition, Move, Question, Remark, Revert, 
 LIKE_A_SET_PHRASE, LEAD_OVER_THE_APP = 0.6, 0.1
 # More is needed where a mistake would lose the user's work, or their answer.
 VERY_LIKE = 0.7
-LIKE_AN_EXAMPLE = 0.8
+LIKE_AN_EXAMPLE, LIKE_ONE_OF_MANY = 0.8, 0.55
 _ABOUT_WHAT_IS_OPEN: tuple[Talk, ...] = ("why", "skip", "back")
 
 
@@ -84,9 +84,15 @@ def _request_for_a_person(clause: Clause, chooser: Chooser) -> Act | None:
 
 def _is_taught(clause: Clause, kind: Talk, chooser: Chooser) -> bool:
     """An app that teaches "stop" or "hello" as a request of its own means it."""
-    if kind not in SOCIAL and len(clause.bare_words) == 1 and _names_an_operation(clause, chooser):
+    is_one_word = sum(token.is_content for token in clause.passage.tokens) == 1
+    if kind not in SOCIAL and is_one_word and _names_an_operation(clause, chooser):
         return True
-    return chooser.route(clause.passage).nearest >= LIKE_AN_EXAMPLE
+    return _is_like_an_example(clause, chooser)
+
+
+def _is_like_an_example(clause: Clause, chooser: Chooser) -> bool:
+    needed = LIKE_ONE_OF_MANY if chooser.vocabulary.is_well_taught else LIKE_AN_EXAMPLE
+    return chooser.route(clause.passage).nearest >= needed
 
 
 def _names_an_operation(clause: Clause, chooser: Chooser) -> bool:
@@ -101,7 +107,9 @@ def _talk_by_meaning(clause: Clause, chooser: Chooser, *, is_pending: bool) -> T
         kind = talk_in(general) or _likeliest(chooser.router.route(" ".join(general)), VERY_LIKE)
         if kind in _ABOUT_WHAT_IS_OPEN:
             return kind
-    if chooser.vocabulary.all_nouns & stems(clause.words):
+    if chooser.vocabulary.all_nouns & stems(clause.words) or (
+        not is_pending and _is_like_an_example(clause, chooser)
+    ):
         return None
     thread = open_thread(scene)
     asked = thread[1].asked.kind if thread and thread[1].asked else None

@@ -3,8 +3,9 @@
 The desk states only its own rules. Ownership, questions, cards, confirmation and receipts are onrecord's.
 """
 
+from collections.abc import Mapping
 from decimal import Decimal
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
@@ -101,6 +102,22 @@ class Order(BaseModel):
         return sum((item.price for item in self.items), Decimal(0))
 
 
+class Directory:
+    """The shop's own index of its customers, by what they can tell us about themselves."""
+
+    def __init__(self) -> None:
+        self._ids: dict[str, str] = {}
+
+    def load(self, users: Mapping[str, Any]) -> None:
+        for id, user in users.items():
+            name = " ".join(user["name"].values())
+            self._ids |= {user["email"].lower(): id, f"{name} {user['address']['zip']}".lower(): id}
+
+    def find(self, *details: str) -> str | None:
+        return self._ids.get(" ".join(details).lower())
+
+
+directory = Directory()
 customers = Workflow("account", Customer, label="your account")
 products = Workflow("product", Product, label="{name}", shared=True)
 orders = Workflow("order", Order, label="order {order_id}", phase=lambda order: order.status)
@@ -110,6 +127,18 @@ Buyer = Annotated[Customer, Implied("user_id")]
 Items = Annotated[list[str], Field(min_length=1)]
 MethodId = Annotated[str, Field(title="payment method")]
 Stock = Loaded[dict[str, Item]]
+
+
+@app.identify
+def sign_in_by_name(name: str, zip: str) -> str | None:
+    """Confirm who you are by name and zip code."""
+    return directory.find(name, zip)
+
+
+@app.identify
+def sign_in_by_email(email: str) -> str | None:
+    """Confirm who you are by email address."""
+    return directory.find(email)
 
 
 def pending(order: Order) -> None:
@@ -240,7 +269,8 @@ async def versions_in_stock(order: Order, items: list[str]) -> dict[str, Item]:
 @change_items.options("new_items")
 @exchange_items.options("new_items")
 async def replacements(order: Order, items: list[str]) -> dict[str, str]:
-    return {id: str(item) for id, item in (await versions_in_stock(order, items)).items()}
+    versions = await versions_in_stock(order, items)
+    return {id: f"{item} at ${item.price:,.2f}" for id, item in versions.items()}
 
 
 @change_items.options("items")

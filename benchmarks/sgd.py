@@ -6,6 +6,7 @@ Values stay in the data's canonical spelling ("2019-03-01", "19:30", "True") out
 import gzip
 import json
 import re
+from argparse import ArgumentParser
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
@@ -14,7 +15,7 @@ from inspect import Parameter, Signature
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import TypeAdapter, create_model
+from pydantic import Field, TypeAdapter, create_model
 
 from onrecord import App, Currency, Workflow
 
@@ -52,6 +53,7 @@ class Service:
     name: str
     intents: Mapping[str, Intent]
     choices: Mapping[str, list[str]]
+    descriptions: Mapping[str, str]
 
     def type_of(self, slot: str) -> Any:
         """The schemas have no types, so a slot's name and possible values decide."""
@@ -77,11 +79,15 @@ class Call:
 
 @dataclass(frozen=True)
 class Utterance:
-    """`acts` maps each dialogue act to its slots' canonical values; `spellings` maps what was said to those."""
+    """`acts` maps each dialogue act to its slots' canonical values; `spellings` maps what was said to those.
+
+    `offers` has one row of values for each thing that the system offers.
+    """
 
     text: str
     acts: Mapping[str, Values]
     spellings: Mapping[tuple[str, str], str]
+    offers: list[Values]
 
 
 @dataclass(frozen=True)
@@ -112,6 +118,7 @@ def load_services(folder: Path) -> dict[str, Service]:
             each["service_name"],
             {intent["name"]: _intent(intent) for intent in each["intents"]},
             {slot["name"]: slot["possible_values"] for slot in each["slots"] if slot["is_categorical"]},
+            {slot["name"]: slot.get("description", "") for slot in each["slots"]},
         )
         for each in json.loads((folder / "schema.json").read_bytes())
     }
@@ -127,6 +134,18 @@ def load_dialogues(folder: Path) -> Iterator[Dialogue]:
                 service, turns = services[each["services"][0]], each["turns"]
                 pairs = zip(turns[::2], turns[1::2], strict=True)
                 yield Dialogue(each["dialogue_id"], service, [_exchange(service, *pair) for pair in pairs])
+
+
+def load_or_exit(parser: ArgumentParser, data: Path) -> list[Dialogue]:
+    """The dialogues that `--data` names. The data's own root stands for its dev split."""
+    folder = data / "dev" if (data / "dev").is_dir() else data
+    try:
+        dialogues = list(load_dialogues(folder))
+    except (OSError, ValueError) as error:
+        parser.error(f"cannot read the dialogues: {error}")
+    if not dialogues:
+        parser.error(f"{folder} has no single-service dialogues in files named dialogues_*.json")
+    return dialogues
 
 
 def build_app(service: Service, backend: Backend, **settings: Any) -> App:
@@ -181,7 +200,8 @@ def _parameters(service: Service, intent: Intent) -> Iterator[Parameter]:
             kind, default = kind | None, None
         elif default is not Parameter.empty:
             default = TypeAdapter(kind).validate_strings(default)
-        yield Parameter(slot, Parameter.KEYWORD_ONLY, annotation=kind, default=default)
+        described = Annotated[kind, Field(description=service.descriptions[slot])]
+        yield Parameter(slot, Parameter.KEYWORD_ONLY, annotation=described, default=default)
 
 
 def _intent(data: dict[str, Any]) -> Intent:
@@ -213,4 +233,7 @@ def _utterance(turn: dict[str, Any]) -> Utterance:
         slots = acts.setdefault(action["act"], {})
         for said, value in zip(action["values"], action["canonical_values"], strict=True):
             slots[action["slot"]] = spellings[action["slot"], said] = value
-    return Utterance(turn["utterance"], acts, spellings)
+    offered = {a["slot"]: a["canonical_values"] for a in turn["frames"][0]["actions"] if a["act"] == "OFFER"}
+    rows = range(max(map(len, offered.values()), default=0))
+    offers = [{slot: values[row % len(values)] for slot, values in offered.items()} for row in rows]
+    return Utterance(turn["utterance"], acts, spellings, offers)

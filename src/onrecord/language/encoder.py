@@ -5,6 +5,7 @@ A cached copy is used without asking the network, so a second start is quick and
 
 import threading
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -47,10 +48,15 @@ class Encoder:
                 f"The encoder in {tokenizer.parent} could not be opened ({_cause(error)}). {WAY_OUT}"
             ) from error
         self._inputs = [each.name for each in self._session.get_inputs()]
+        self._remembered = lru_cache(maxsize=2048)(self._encode)
 
     def encode(self, sentences: Sequence[str]) -> Vectors:
         # One at a time: the model quantizes over a whole batch, so neighbours would change a vector.
         return np.stack([self._encode(sentence) for sentence in sentences])
+
+    def likeness(self, one: str, other: str) -> float:
+        """The cosine of two short texts. Labels and names come up again and again, so their vectors are kept."""
+        return float(self._remembered(one) @ self._remembered(other))
 
     def _encode(self, sentence: str) -> Vectors:
         ids = np.array([self._tokenizer.encode(sentence.encode(errors="ignore").decode()).ids], np.int64)

@@ -103,14 +103,17 @@ KEEPS = Phrases("leave, keep, stick, back, way, was, were, had, before")
 CONDITIONS = Phrases("""if, only if, unless, as long as, so long as, provided, providing, on condition, assuming,
     in case, yet, only when, only after, only once, not until, not before, depending""")
 # After these an "if" sets no condition: "it's fine if it's shared", "see if there is a table".
-TOLERATES = Phrases("ok, okay, fine, alright, mind, care, matter, even, see, check, know, wonder, wondering, ask")
+TOLERATES = Phrases(
+    "ok, okay, fine, alright, mind, care, matter, even, see, check, know, wonder, wondering, ask"
+)
 # In a request these put it off. In a story they only say when something happened.
 DELAYS = Phrases("when, once, after, until, before, later, as soon as, whenever, eventually")
 ALTERNATIVES = Phrases("or, otherwise, later, next time, tomorrow")
 ANY_MORE = Phrases("any, more, anymore, longer, after, all")
 CHOOSES = Phrases("use, pay, put, charge, take, send, go")
 NEEDS = Phrases("need, want, like, demand, insist")
-AVAILABILITY = Phrases("available, availability, anything, free, do you have, opening, openings, slot, possible, work, ok")
+AVAILABILITY = Phrases("""available, availability, anything, free, do you have, opening, openings, slot,
+    possible, work, ok""")
 HURRIES = Phrases("before it, before they, before i forget, before we go")
 PAUSES = Phrases("wait, hold on, hang on, hold off, not yet, not so fast")
 APPEALS = Phrases("""help, help me, can you help, can you help me, could you help, could you help me, i need help,
@@ -182,28 +185,45 @@ BEFORE_A_MOMENT = Phrases(
 )
 FROM = Phrases("from, leave, out of, off, leaving, starting, departing, between")
 TO = Phrases("to, into, onto, until, till, through, returning, ending, for, towards, visit, visiting, reach")
-FROM_NAMES = stems("from source origin start begin in outbound leaving departure depart pickup old sender arrival")
-TO_NAMES = stems("inbound to destination dest target into end until out return dropoff new recipient receiver payee")
+FROM_NAMES = stems(
+    "from source origin start begin in outbound leaving departure depart pickup old sender arrival"
+)
+TO_NAMES = stems(
+    "inbound to destination dest target into end until out return dropoff new recipient receiver payee"
+)
 REPLACES = Phrases("for, with, to, into")
 NEUTRAL_DESCRIPTIONS = Phrases("""whole, entire, full, recent, latest, last, current, existing, upcoming, next, open,
     pending, same, own, new, active, online, previous, wrong, stupid, damn, bloody""")
 PRONOUN_ONE = re.compile(r"\b((?:the|my|that|this) (?:[a-z]{1,20} ){1,2})one(?= \d)", re.IGNORECASE)
 INDEFINITE = Phrases("a, an, some, any, other, more")
-DENIES = Phrases("that's all, that is all, not, never, can't, cannot, don't, won't, isn't, doesn't, didn't, except, unless, instead")
+DENIES = Phrases("""that's all, that is all, not, never, can't, cannot, don't, won't, isn't, doesn't, didn't,
+    except, unless, instead""")
 INSIDE_A_NAME = Phrases("and, &, -, of, of the, the, de, la, del, van, von, vs, n")
 SHORTENED = Phrases("dr, mr, mrs, ms, prof, st, mt, jr, d, s, u")
 # Everyday words that are next to a name, and no part of it.
-NO_NAME = Phrases("""very, his, her, hers, him, them, their, theirs, city, town, area, place, home, somewhere, anywhere, near, nearby, local, any, anything, else,
-    something, nice, best, fine, interesting, different, available, specific, particular, favorite, favourite""")
+NO_NAME = Phrases("""very, his, her, hers, him, them, their, theirs, city, town, area, place, home, somewhere,
+    anywhere, near, nearby, local, any, anything, else, something, nice, best, fine, interesting, different,
+    available, specific, particular, favorite, favourite""")
 # For the encoder to compare a name with.
-SOME_PLACES = ("London", "Chicago", "San Diego", "Portland, OR", "LA", "Paris, France", "Sydney", "Springfield")
+SOME_PLACES = (
+    "London",
+    "Chicago",
+    "San Diego",
+    "Portland, OR",
+    "LA",
+    "Paris, France",
+    "Sydney",
+    "Springfield",
+)
 SOME_PEOPLE = ("Maria", "John", "Priya", "Ahmed", "Dr Chen", "Emma Smith")
 # What the verb before a date or time makes of it.
-STARTS_A_SPAN = Phrases("from, between, start, starting, begin, beginning, check in, checking in, check - in, pick, pickup, picking")
+STARTS_A_SPAN = Phrases("""from, between, start, starting, begin, beginning, check in, checking in, check - in,
+    pick, pickup, picking""")
 DEPARTS = Phrases("leave, leaving, depart, departing, departure")
 ENDS_A_SPAN = Phrases("""until, till, til, through, end, ending, return, returning, back, drop, dropping, dropoff, check out,
     checking out, check - out, checkout""")
-ASKS_ABOUT_IT = Phrases("does it, does the, does this, does that, do they, is it, is the, is this, is that, are they, are the, are these, they have, is there a, whether, if the, if it, if they")
+ASKS_ABOUT_IT = Phrases("""does it, does the, does this, does that, do they, is it, is the, is this, is that,
+    are they, are the, are these, they have, is there a, whether, if the, if it, if they""")
 BEFORE_A_COUNT = Phrases("for, to, of, by, it, that's, is, be, are, am, just, only, and, no, actually, but")
 TAKES_UP = stems("book reserve buy purchase rent order schedule reservation")
 OPENS_A_YES = Phrases("yes, yeah, yep, yup, sure, ok, okay, please, of course, absolutely, definitely")

@@ -91,7 +91,8 @@ def looks_like_an_id(code: str, scene: Scene) -> bool:
     def shape(name: str) -> str:
         return re.sub(r"\d+", "9", re.sub(r"[^\W\d]", "a", name.lstrip("#")))
 
-    return any(shape(case.id) == shape(code) for case in scene.cases)
+    # Beside order W2378156, "i7" is no id.
+    return any(shape(case.id) == shape(code) and len(case.id) <= 2 * len(code) for case in scene.cases)
 
 
 def _is_a_numbered_case(

@@ -20,6 +20,9 @@ _KIND_OF_TYPE = {bool: "boolean", datetime: "datetime", date: "date", time: "tim
 LONG_TEXT = frozenset({"prose", "reason", "address"})
 SHORT_TEXT = frozenset({"word", "name", "city", "state", "country", "code", "postcode", "street", "unit"})
 TEXT = LONG_TEXT | SHORT_TEXT
+PLACES = frozenset({"city", "state", "country"})
+MOMENTS = frozenset({"date", "time", "datetime"})
+_VERB_REACH = 9
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -33,6 +36,10 @@ class Slot:
     role: Role | None
     listed: bool
     required: bool
+
+    @property
+    def meaning(self) -> str:
+        return self.argument.field.description or self.argument.label
 
     @property
     def is_amount(self) -> bool:
@@ -90,12 +97,34 @@ def role_at(passage: Passage, index: int) -> Role | None:
     return "to" if passage.follows(english.TO, index) else None
 
 
+def role_of_a_moment(passage: Passage, index: int, *, departure_starts: bool) -> Role | None:
+    """What the nearest verb or preposition makes of a date or time. To leave starts a trip, and ends a stay."""
+    kind = (found := passage.tokens[index].found) and found.kind
+    alike = [token for token in passage.tokens[:index] if token.found and token.found.kind == kind]
+    if alike and passage.word(passage.lead(index) - 1) == "to":
+        return "to"
+    for stop in range(index, max(0, index - _VERB_REACH), -1):
+        before = passage.tokens[stop - 1]
+        if english.ENDS_A_SPAN.ending(passage.words, stop):
+            return "to"
+        if english.STARTS_A_SPAN.ending(passage.words, stop):
+            return "from"
+        if before.word in english.DEPARTS:
+            return "from" if departure_starts else "to"
+        if before.word in (".", "?", "!", "and") or before in alike:
+            break
+    return None
+
+
 def _slot(path: tuple[str, ...], argument: Argument, listed: bool, required: bool) -> Slot:
     named = words_of(f"{humanize(argument.name)} {argument.label}")
     cues = with_synonyms(stems(word for word in named if word not in english.FILLER) or stems(named))
+    kind = _kind(argument, named)
+    described = words_of(argument.field.description or "")
+    if kind == "number" and described[:2] == ["number", "of"]:
+        cues |= with_synonyms(stems(described[2:3]))
     if cues & english.SECONDS_IN.keys():
         cues |= english.LENGTHS
-    kind = _kind(argument, named)
     if listed and kind not in ("number", "date", "time", "datetime"):
         kind = "option"
     return Slot(path, argument, kind, cues, role_of(argument.name), listed, required)
@@ -111,7 +140,13 @@ def _kind(argument: Argument, named: list[str]) -> str:
     type_name = getattr(argument.type, "__name__", "")
     if argument.type is not str and argument.type is not Any and not type_name.startswith(("Email", "Phone")):
         return "unreadable"
-    if named[:2] == ["number", "of"] or stems(named) & {"amount", "count", "quantity"}:
+    if (
+        named[:2] == ["number", "of"]
+        or stems(named) & {"amount", "count", "quantity"}
+        or ("size" in named and stems(named) & english.PEOPLE)
+    ):
         return "number"
+    if (argument.field.description or "").lower().removeprefix("the ").startswith("name of"):
+        named = [*named, "name"]
     words = stems([*named, *humanize(type_name).split(), "".join(humanize(argument.name).split()[-2:])])
     return next((kind for kind, cues in english.TEXT_KINDS if cues & words), "word")

@@ -4,11 +4,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from onrecord.language import english
-from onrecord.language.filling.choices import describe_options, fill_choices, fill_cleared
+from onrecord.language.filling.choices import fill_choices, fill_cleared
 from onrecord.language.filling.contacts import fill_contacts
+from onrecord.language.filling.listed import describe_options
 from onrecord.language.filling.moments import fill_moments
-from onrecord.language.filling.names import fill_names
+from onrecord.language.filling.names import fill_names, fill_proper_names
 from onrecord.language.filling.quantities import fill_quantities
+from onrecord.language.filling.results import fill_from_results
 from onrecord.language.filling.sheet import Earlier, Sheet
 from onrecord.language.filling.targets import (
     fill_described_targets,
@@ -28,12 +30,14 @@ __all__ = ["Attempt", "Earlier", "attempt"]
 _POLITE = (english.COURTESY, english.WISHES, english.ENQUIRIES)
 # Each step takes words away from those after it, so the surest come first.
 _STEPS = (
+    fill_from_results,
     fill_cleared,
     fill_introduced_text,
     fill_named_targets,
     fill_choices,
     fill_described_targets,
     fill_contacts,
+    fill_proper_names,
     fill_moments,
     fill_quantities,
     fill_numbered_targets,

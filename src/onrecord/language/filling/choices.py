@@ -1,4 +1,4 @@
-"""Enums, booleans, listed options, and None for what is to be removed."""
+"""Enums, booleans, and None for what is to be removed."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -9,16 +9,17 @@ from onrecord.language.filling.sheet import DOUBTFUL, Offer, Sheet
 from onrecord.language.passage import words_of
 from onrecord.language.phrases import stem, stems
 from onrecord.language.slots import Slot, with_synonyms
-from onrecord.turn.moves import Described
 
-_POLARITY_REACH = 4
+_POLARITY_REACH, _QUESTION_REACH, _MOST_COMPARED = 4, 7, 8
+LIKE_A_CHOICE, CHOICE_LEAD = 0.5, 0.1
 
 
 def fill_choices(sheet: Sheet) -> None:
     meanings: dict[range, dict[Slot, Any]] = {}
     for slot in sheet.open_slots(["choice"]):
         for span, value in _choices_said(sheet, slot):
-            meanings.setdefault(span, {})[slot] = value
+            if not _is_asked_about(sheet, span.start):
+                meanings.setdefault(span, {})[slot] = value
     offers = [Offer(span, meanings[span]) for span in sorted(meanings, key=lambda span: span.start)]
     sheet.assign(offers)
     sheet.labelled.update(slot for slot in sheet.filled if slot.kind == "choice")
@@ -35,35 +36,12 @@ def fill_cleared(sheet: Sheet) -> None:
                 lead = passage.lead(index)
                 while lead and (passage.word(lead - 1) == "'s" or passage.tokens[lead - 1].cases):
                     lead -= 1
-                if length := english.CLEARS.ending(passage.words, lead):
+                indifferent = not sheet.lexicon.runs_unseen and english.NO_PREFERENCE.ending(
+                    passage.words, lead
+                )
+                if length := english.CLEARS.ending(passage.words, lead) or indifferent:
                     sheet.put(slot, None, [*range(lead - length, lead), index])
                     sheet.labelled.add(slot)
-
-
-def describe_options(sheet: Sheet) -> None:
-    """Only the engine has the live options, so it gets the words, and the act then always has a card."""
-    passage = sheet.passage
-    slots = [slot for slot in sheet.lexicon.slots if slot.listed and slot not in sheet.filled]
-    unplaced = [index for index, _ in passage.free() if not sheet.knows(index)]
-    if not slots or (sheet.earlier and not unplaced):
-        return
-    words = [index for index in range(len(passage)) if index not in passage.placed]
-    turn = next(
-        (at for at in words if passage.words[at] in english.REPLACES and unplaced and at > unplaced[0]), None
-    )
-    if sheet.earlier and turn is None:
-        # Words that fit no option make the engine ask again, so a value that is settled gets none by chance.
-        said = stems(passage.words)
-        slots = [s for s in slots if s is sheet.asked] or [s for s in slots if s.cues & said] or slots
-    for slot in slots:
-        # In "swap the lamp for the blue one", what follows "for" is the new thing.
-        divided = turn is not None and any(each.role == "to" for each in slots) and len(slots) > 1
-        own = [at for at in words if not divided or (at > (turn or 0)) == (slot.role == "to")]
-        if any(passage.tokens[at].is_content for at in own):
-            described = Described(" ".join(passage.written(at) for at in own))
-            # As an item of a list, the words are taken to mean something. Bare, they may be about another slot.
-            is_an_item = slot.argument.many and unplaced and not (sheet.held(slot) and len(slots) > 1)
-            sheet.described[slot] = [described] if is_an_item else described
 
 
 def _choices_said(sheet: Sheet, slot: Slot) -> Iterator[tuple[range, Any]]:
@@ -81,14 +59,41 @@ def _choices_said(sheet: Sheet, slot: Slot) -> Iterator[tuple[range, Any]]:
                 break
     yield from whole
     for index, word in enumerate(said) if not whole else ():
-        is_own = word in sheet.lexicon.naming or word in sheet.lexicon.nouns or word in slot.cues
+        is_own = word in sheet.lexicon.defined or word in slot.cues or word in english.NO_NAME
         if word in keywords and not is_own:
-            yield range(index, index + 1), keywords[word]
+            whole.append((range(index, index + 1), keywords[word]))
+            yield whole[-1]
+    if not whole and slot is sheet.asked and not sheet.lexicon.runs_unseen:
+        yield from _choice_by_meaning(sheet, slot, {" ".join(words): value for words, value in spellings})
+
+
+def _choice_by_meaning(sheet: Sheet, slot: Slot, labelled: dict[str, Any]) -> Iterator[tuple[range, Any]]:
+    """Asked for music or sports, "a concert" is music."""
+    likeness = sheet.scene.likeness
+    unknown = [
+        (at, token.word) for at, token in sheet.passage.free() if not token.found and not sheet.knows(at)
+    ]
+    if likeness and len(labelled) > 1 and 0 < len(unknown) <= _MOST_COMPARED:
+        pairs = sorted((likeness(word, label), at, label) for at, word in unknown for label in labelled)
+        best, index, label = pairs[-1]
+        rival = max(alike for alike, _, other in pairs if other != label)
+        if best >= LIKE_A_CHOICE and best - rival >= CHOICE_LEAD:
+            yield range(index, index + 1), labelled[label]
+
+
+def _is_asked_about(sheet: Sheet, index: int) -> bool:
+    """Of a thing that was just found, "is it furnished?" asks, and does not wish."""
+    before = sheet.passage.words[max(0, index - _QUESTION_REACH) : index]
+    return sheet.scene.looked_up is not None and english.ASKS_ABOUT_IT.find(before) is not None
 
 
 def _is_meant(sheet: Sheet, slot: Slot, span: range) -> bool:
     """A choice spelled like a small word ("a", "on", "other") needs its label beside it, or the last place."""
     words = sheet.passage.words[span.start : span.stop]
+    labels = {word for choice in slot.argument.choices for word in words_of(choice.label)}
+    if words[0] not in labels and stem(words[0]) in sheet.lexicon.defined and len(words) == 1:
+        # The verb "check" only shares its stem with "checking".
+        return False
     if any(word not in english.FILLER and word not in english.WARY for word in words):
         return True
     return (sheet.pull(slot, span) > 0 and len(words[0]) > 1) or span.stop == sheet.passage.trimmed(
@@ -116,6 +121,8 @@ def _spellings(slot: Slot) -> tuple[list[tuple[tuple[str, ...], Any]], dict[str,
 def _fill_boolean(sheet: Sheet, slot: Slot) -> None:
     passage, lexicon = sheet.passage, sheet.lexicon
     named = [index for index, token in passage.free() if token.stem in slot.cues]
+    if named and _is_asked_about(sheet, named[0]):
+        return
     is_the_subject = len(lexicon.slots) == 1 or slot.cues <= english.SWITCH_NAMES
     if not named and not is_the_subject:
         return

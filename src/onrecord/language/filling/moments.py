@@ -6,11 +6,11 @@ from typing import Any
 
 from onrecord.language import english
 from onrecord.language.filling.sheet import DOUBTFUL, MOST_VALUES, Offer, Sheet
-from onrecord.language.slots import Slot
+from onrecord.language.slots import MOMENTS, Slot
 from onrecord.records.fields import leaves
 from onrecord.text.values import Found, find_dates, find_times
 
-_MOMENTS = ("date", "time", "datetime")
+_BRIEF = 4
 _MIDDLE_OF_THE_DAY = time(14, 30)
 
 
@@ -18,6 +18,11 @@ def fill_moments(sheet: Sheet) -> None:
     said = [(at, token.found) for at, token in sheet.passage.free() if token.found]
     if len(said) > MOST_VALUES:
         return
+    # In a sentence, "now" is nearly always only impatience or "for now".
+    sheet.passage.place(
+        at for at, _ in said if sheet.passage.words[at] == "now" and len(sheet.passage) > _BRIEF
+    )
+    said = [(at, found) for at, found in said if at not in sheet.passage.placed]
     values = [(at, _as_an_hour(sheet, found)) for at, found in said]
     sheet.offer_values(("date", "datetime"), _day)
     # One datetime may fill both a date and a time, so it is offered again although it is placed.
@@ -71,10 +76,10 @@ def _join_day_and_clock(sheet: Sheet, values: list[tuple[int, Found[Any]]]) -> N
     halves = {
         found.kind: (at, found)
         for at, found in values
-        if at not in sheet.passage.placed and found.kind in _MOMENTS
+        if at not in sheet.passage.placed and found.kind in MOMENTS
     }
     slots = sheet.open_slots(["datetime"])
-    said = [at for at, found in values if at not in sheet.passage.placed and found.kind in _MOMENTS]
+    said = [at for at, found in values if at not in sheet.passage.placed and found.kind in MOMENTS]
     if len(slots) != 1 or not halves or "datetime" in halves:
         return
     [slot] = slots
@@ -87,10 +92,14 @@ def _join_day_and_clock(sheet: Sheet, values: list[tuple[int, Found[Any]]]) -> N
         day = None if halves["date"][1].doubt else halves["date"][1].value
     if "time" in halves:
         clock = _settled(sheet, slot, halves["time"][1])
-    if isinstance(day, date) and isinstance(clock, time) and len(said) == len(halves):
+    if len(said) != len(halves):
+        sheet.put(slot, DOUBTFUL, said)
+    elif isinstance(day, date) and isinstance(clock, time):
         sheet.put(slot, datetime.combine(day, clock, zone), said)
     else:
-        sheet.put(slot, DOUBTFUL, said)
+        # The engine keeps one half, and asks for the other.
+        half = day if "date" in halves else clock
+        sheet.put(slot, half if isinstance(half, date | time) and not known else DOUBTFUL, said)
 
 
 def _on_record(sheet: Sheet) -> datetime | None:

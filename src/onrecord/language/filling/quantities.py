@@ -10,6 +10,7 @@ from onrecord.language.filling.sheet import DOUBTFUL, Sheet
 from onrecord.language.passage import words_of
 from onrecord.language.phrases import stems
 from onrecord.language.slots import Slot
+from onrecord.language.vocabulary import vocabulary_of
 from onrecord.text.money import Money
 from onrecord.text.values import Found
 
@@ -20,7 +21,7 @@ def fill_quantities(sheet: Sheet) -> None:
 
 def _quantity(sheet: Sheet, index: int, found: Found[Any]) -> Iterator[tuple[Slot, Any]]:
     passage = sheet.passage
-    if index in passage.placed:
+    if index in passage.placed or _is_a_pronoun(sheet, index):
         return
     unit = passage.tokens[index + 1].stem if index + 1 < len(passage) else ""
     for slot in sheet.open_slots(["number", "duration"]):
@@ -40,6 +41,20 @@ def _quantity(sheet: Sheet, index: int, found: Found[Any]) -> Iterator[tuple[Slo
         yield slot, DOUBTFUL if found.doubt or _is_unsafe(sheet, slot, index) else _typed(slot, number)
 
 
+def _is_a_pronoun(sheet: Sheet, index: int) -> bool:
+    """The "one" of "a small one" or "can you find one" counts nothing."""
+    passage = sheet.passage
+    if passage.words[index] != "one" or any(sheet.is_cue(slot, index + 1) for slot in sheet.lexicon.slots):
+        return False
+    if passage.word(index + 1) in ("way", "-") or passage.word(index - 1) in english.WHICH:
+        return True
+    counts_a_thing = index + 1 < len(passage) and passage.tokens[index + 1].is_content
+    if index == 0 or passage.word(index - 1) in english.BEFORE_A_COUNT:
+        return False
+    is_described = any(word in english.DETERMINERS for word in passage.words[max(0, index - 3) : index])
+    return is_described or not (counts_a_thing or (sheet.asked and sheet.asked.kind == "number"))
+
+
 def _in_unit(slot: Slot, number: Decimal, unit: str) -> Decimal | timedelta:
     """Two weeks are 14 to a slot of days. The number itself comes back when there is nothing to convert."""
     if unit not in english.SECONDS_IN or unit in slot.cues or abs(number) > 10**6:
@@ -56,11 +71,22 @@ def _counts_something_else(sheet: Sheet, slot: Slot, after: int) -> bool:
     if after >= len(sheet.passage) or after in sheet.passage.placed:
         return False
     token = sheet.passage.tokens[after]
-    if token.stem in slot.cues or not token.is_content:
+    if sheet.is_cue(slot, after) or not token.is_content:
         return False
+    counts = (
+        each for lexicon in vocabulary_of(sheet.scene.registry).operations.values() for each in lexicon.slots
+    )
+    if token.stem not in english.PEOPLE and any(
+        each.kind == "number" and sheet.is_cue(each, after) for each in counts
+    ):
+        return True
     if token.stem in english.SECONDS_IN or token.stem in english.UNITS or token.stem in english.PEOPLE:
-        return slot.is_amount or token.stem not in sheet.lexicon.known
-    return slot.is_amount and token.word.endswith("s") and not sheet.knows(after)
+        # People may be what tickets or seats are counted in, where nothing else is counted.
+        is_the_count = token.stem in english.PEOPLE and len(sheet.open_slots(["number"])) == 1
+        is_the_count &= not sheet.lexicon.runs_unseen and not slot.cues & english.COUNTED
+        return slot.is_amount or not (token.stem in sheet.lexicon.known or is_the_count)
+    is_a_plural = token.word.endswith("s") and token.word not in english.TO
+    return slot.is_amount and is_a_plural and not sheet.knows(after)
 
 
 def _is_unsafe(sheet: Sheet, slot: Slot, index: int) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 from onrecord.language import english
 from onrecord.language.passage import Passage
 from onrecord.language.scene import Scene
-from onrecord.language.slots import TEXT, Filled, Slot, role_at
+from onrecord.language.slots import MOMENTS, TEXT, Filled, Role, Slot, role_at, role_of_a_moment
 from onrecord.language.vocabulary import Lexicon
 from onrecord.records.case import Case
 from onrecord.text.values import Found
@@ -54,6 +54,8 @@ class Sheet:
     targets: dict[str, str | Described] = field(default_factory=dict)
     target_words: set[int] = field(default_factory=set)
     text_words: set[int] = field(default_factory=set)
+    # The words that name something the last look-up found.
+    results: set[int] = field(default_factory=set)
     polite: set[int] = field(default_factory=set)
     runs_on: bool = False
 
@@ -83,6 +85,10 @@ class Sheet:
                 any(slot.kind == "number" for slot in self.lexicon.slots) or token.stem in self.lexicon.known
             )
         return not token.is_content or token.stem in self.lexicon.known
+
+    def knows_as_defined(self, index: int) -> bool:
+        """Whether the word defines the operation. One that is only in an example may be a value."""
+        return index < len(self.passage) and self.passage.tokens[index].stem in self.lexicon.defined
 
     def put(self, slot: Slot, value: Any, span: Iterable[int]) -> None:
         self.passage.place(span)
@@ -134,28 +140,39 @@ class Sheet:
         """How strongly the words around `span` point at the slot."""
         passage, pull = self.passage, 0
         counts_people = bool(slot.cues & english.PEOPLE)
-        if self._is_cue(slot, span.stop) or (counts_people and english.OF_US.at(passage.words, span.stop)):
+        if self.is_cue(slot, span.stop) or (counts_people and english.OF_US.at(passage.words, span.stop)):
             pull += LABELLED + 1
         for index in range(span.start - 1, max(-1, span.start - 1 - _LABEL_REACH), -1):
-            if self._is_cue(slot, index) and not (index and passage.tokens[index - 1].found):
+            if self.is_cue(slot, index) and not (index and passage.tokens[index - 1].found):
                 pull += LABELLED
                 break
             if passage.tokens[index].is_content and index not in self.target_words:
                 break
-        if slot.role and slot.role == role_at(passage, span.start):
-            pull += BY_ROLE
+        if slot.role and (role := self._role_at(slot, span.start)):
+            # Of two slots that differ by role, the role says more than a label that may fit both.
+            pull = pull + BY_ROLE if role == slot.role else min(pull, HINTED)
         found = passage.tokens[span.start].found
         for_people = counts_people and passage.word(span.start - 1) == "for"
         return pull + HINTED * bool(for_people or (found and found.kind == "money" and slot.is_amount))
 
+    def _role_at(self, slot: Slot, index: int) -> Role | None:
+        if slot.kind not in MOMENTS:
+            return role_at(self.passage, index)
+        is_a_trip = any(
+            word in english.DEPARTS for each in self.lexicon.slots for word in each.argument.label.split()
+        )
+        return role_of_a_moment(self.passage, index, departure_starts=is_a_trip)
+
     def _come_in_order(self, slots: list[Slot], count: int) -> bool:
         """People give a start before an end. But once both are known, one date alone may be either."""
-        if len(slots) < max(2, count) or slots[0].kind not in ("date", "time", "datetime"):
+        if len(slots) < max(2, count) or slots[0].kind not in MOMENTS:
             return False
         return count == len(slots) or not (self.asked in slots or self.held(slots[0]))
 
-    def _is_cue(self, slot: Slot, index: int) -> bool:
-        return index < len(self.passage) and self.passage.tokens[index].stem in slot.cues
+    def is_cue(self, slot: Slot, index: int) -> bool:
+        word = self.passage.tokens[index].stem if index < len(self.passage) else ""
+        # A "bathroom" counts baths.
+        return word in slot.cues or (slot.kind == "number" and word.removesuffix("room") in slot.cues)
 
     def _likeliest(self, slots: list[Slot]) -> Slot | None:
         for narrowed in (

@@ -55,9 +55,11 @@ def _strangers(sheet: Sheet) -> Iterator[Mention]:
 
 def fill_numbered_targets(sheet: Sheet) -> None:
     """A number that no slot took, and that is a case's id: "cancel 52"."""
-    ids = {name_key(case.id): case for case in sheet.scene.cases} if _wanted(sheet) else {}
+    workflows = [target.workflow for target in _wanted(sheet)]
+    ids = {name_key(case.id) for case in sheet.scene.cases if case.workflow in workflows}
     numbers = [(at, token.word) for at, token in sheet.passage.free() if token.word.isdecimal()]
     has_slot = any(slot.kind == "number" for slot in sheet.lexicon.slots)
+    has_slot |= any(slot.listed for slot in sheet.lexicon.slots)
     unknown_counts = any(map(str.isdecimal, ids)) and not has_slot
     mentions = [Mention(range(at, at + 1), word) for at, word in numbers if word in ids or unknown_counts]
     _assign(sheet, mentions if not sheet.targets else [])
@@ -65,13 +67,22 @@ def fill_numbered_targets(sheet: Sheet) -> None:
 
 def fill_qualified_targets(sheet: Sheet) -> None:
     """ "My stay in Berlin" is no other stay, even if the user has none in Berlin."""
-    if sheet.targets or any(slot.listed for slot in sheet.lexicon.slots):
+    if sheet.targets:
         return
     strangers = (
         index for index, token in sheet.passage.free() if token.kind == "word" and not sheet.knows(index)
     )
     if index := next((each for each in strangers if _says_which_case(sheet, each)), None):
-        _assign(sheet, [Mention(range(index, index + 1), Described(sheet.passage.written(index)))])
+        is_more = index + 1 < len(sheet.passage) and index + 1 not in sheet.passage.placed
+        span = range(index, index + 1 + (is_more and _ends_a_compound(sheet, index + 1)))
+        _assign(sheet, [Mention(span, Described(sheet.passage.quote(span)))])
+
+
+def _ends_a_compound(sheet: Sheet, index: int) -> bool:
+    """The "chair" of "office chair". A verb may stand there too, and would match no record."""
+    token = sheet.passage.tokens[index]
+    is_plain = token.kind == "word" and not sheet.knows(index) and token.word not in english.WARY
+    return is_plain and not token.word.endswith(("ed", "ing")) and token.word not in english.COPULAS
 
 
 def _says_which_case(sheet: Sheet, index: int) -> bool:
@@ -79,13 +90,15 @@ def _says_which_case(sheet: Sheet, index: int) -> bool:
     lead, is_proper = passage.lead(index), passage.written(index).istitle()
     if lead and is_proper and passage.tokens[lead - 1].stem in lexicon.naming - lexicon.nouns:
         # "Renew Moby Dick". Where the operation takes a text, the name is more likely meant for that.
-        return not any(slot.kind in TEXT for slot in lexicon.slots)
+        return not any(slot.kind in TEXT or slot.listed for slot in lexicon.slots)
     if lead < 2 or passage.words[lead - 1] not in english.QUALIFIES:
         return False
     noun = passage.tokens[lead - 2]
-    return (noun.word == "one" or noun.stem in lexicon.nouns) and (
-        is_proper or passage.words[lead - 1] == "with"
+    # Beside live options, "the one with the lid" is more likely an option.
+    is_a_case = noun.stem in lexicon.nouns or (
+        noun.word == "one" and not any(s.listed for s in lexicon.slots)
     )
+    return is_a_case and (is_proper or passage.words[lead - 1] == "with")
 
 
 def _wanted(sheet: Sheet) -> list[Target]:

@@ -24,7 +24,8 @@ def fill_introduced_text(sheet: Sheet) -> None:
         if start is None or not (span := _extent(sheet, slot, start)):
             continue
         # "To my office" says that there is a new address, and not what it is.
-        if slot.kind not in ("address", "street") or sheet.passage.words[span.start] not in english.OWNED:
+        is_a_pointer = slot.kind in ("address", "street") or all(map(sheet.knows, span))
+        if not is_a_pointer or sheet.passage.words[span.start] not in english.OWNED:
             sheet.put(slot, _value(sheet, slot, span), span)
             sheet.labelled.add(slot)
             sheet.text_words.update(span)
@@ -79,6 +80,9 @@ def _after_label(sheet: Sheet, slot: Slot) -> int | None:
     passage, lexicon = sheet.passage, sheet.lexicon
     words = passage.free_words()
     labels = slot.cues | lexicon.naming if len(lexicon.slots) == 1 and slot.kind != "reason" else slot.cues
+    if slot.kind in SHORT_TEXT and len(lexicon.slots) > 1:
+        # Beside an event's date and place, "event" is not the label of its name.
+        labels = labels.difference(*(each.cues for each in lexicon.slots if each is not slot)) or labels
     introductions = (
         _introduction(sheet, words, index) for index, token in passage.free() if token.stem in labels
     )
@@ -132,6 +136,11 @@ def _extent(sheet: Sheet, slot: Slot, start: int) -> range:
     """To the end of the passage, or for a short text among other values, to the next of them."""
     passage = sheet.passage
     stop = next((at for at in range(start, len(passage)) if at in passage.placed), len(passage))
+    if slot.kind in SHORT_TEXT:
+        ends = (
+            at for at in range(start + 1, stop) if passage.words[at] == "." and len(passage.words[at - 1]) > 3
+        )
+        stop = next(ends, stop)
     span = passage.trimmed(range(start, stop))
     if slot.kind in SHORT_TEXT and not slot.argument.many and len(sheet.lexicon.slots) > 1:
         return range(span.start, next((at for at in span[1:] if _ends_a_name(passage.tokens[at])), span.stop))
@@ -139,7 +148,7 @@ def _extent(sheet: Sheet, slot: Slot, start: int) -> range:
 
 
 def _ends_a_name(token: Token) -> bool:
-    joins = token.word == "," or token.word in english.JOINS
+    joins = token.word in (",", "!", "?") or token.word in english.JOINS
     return joins or token.word in english.PREPOSITIONS or token.found is not None
 
 

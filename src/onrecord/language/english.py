@@ -11,7 +11,7 @@ FILLER = Phrases("""a, an, the, my, our, your, this, that, it, its, i, we, me, u
     right now, right away, asap, immediately, really, to, of, for, on, in, into, onto, at, from, with, as, and,
     also, too, well, then, so, go, ahead, help, one, new, make, set, change, update, put, use, give, take, number,
     instead, actually, rather, prefer, thanks, thank, ok, okay, yes, quickly, there, here, some, total, um, uh,
-    mind, able, possible, trying, looking, hoping, going, current, myself, exactly, choose, pick, long, by""")
+    mind, able, possible, trying, looking, hoping, going, current, exactly, choose, pick, long, by""")
 # Words that change what is meant. They count as placed only where an operation's own example has them.
 WARY = Phrases("""not, no, never, nor, or, if, unless, maybe, perhaps, might, except, without, other, another,
     both, all, every, each, either, neither, nothing, something, anything, whatever, none, more, less, fewer,
@@ -35,7 +35,7 @@ CORRECTS = Phrases("""no, nope, nah, actually, wait, no wait, sorry, i mean, i m
 NOES = Phrases("no, nope, nah, negative, wrong, incorrect, not quite, not exactly, no way, absolutely not")
 REJECTS = Phrases("""won't work, will not work, doesn't work, does not work, wouldn't work, not going to work, won't do,
     no good, not good, not right, not correct, isn't right, isn't correct, that's wrong, that is wrong,
-    that's incorrect, that is incorrect, doesn't suit, does not suit, not what i""")
+    that's incorrect, that is incorrect, doesn't suit, does not suit, not what i, i don't think so""")
 INSTEAD = Phrases("instead")
 RESTARTS = Phrases("make, don't, do, never, forget, wait")
 APOLOGIES = Phrases("sorry, oops")
@@ -111,6 +111,7 @@ DELAYS = Phrases("when, once, after, until, before, later, as soon as, whenever,
 ALTERNATIVES = Phrases("or, otherwise, later, next time, tomorrow")
 ANY_MORE = Phrases("any, more, anymore, longer, after, all")
 CHOOSES = Phrases("use, pay, put, charge, take, send, go")
+ANOTHER = Phrases("another, different, other")
 NEEDS = Phrases("need, want, like, demand, insist")
 AVAILABILITY = Phrases("""available, availability, anything, free, do you have, opening, openings, slot,
     possible, work, ok""")

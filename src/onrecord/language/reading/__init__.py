@@ -12,12 +12,13 @@ from onrecord.language.reading.clauses import Clause
 from onrecord.language.reading.guessing import guess_a_correction
 from onrecord.language.reading.limits import read_prohibition
 from onrecord.language.reading.questions import about_what_is_possible
-from onrecord.language.reading.replies import only_agrees, protect_cards
+from onrecord.language.reading.replies import only_agrees, protect_cards, reopened_value
 from onrecord.language.reading.requesting import read_request, start
 from onrecord.language.reading.steering import steering_move
 from onrecord.language.reading.wholes import as_one_request, choice_by_meaning, is_only_an_answer
 from onrecord.language.router import Router
 from onrecord.language.scene import Scene
+from onrecord.language.set_phrases import SOCIAL
 from onrecord.turn.moves import Act, Move, Remark, Unclear, Withdrawal
 
 __all__ = ["read_moves"]
@@ -39,7 +40,11 @@ def read_moves(text: str, scene: Scene, router: Router) -> list[Move]:
         start(agenda, chooser.choose(story.passage), story)
     while agenda.clauses:
         clause = _in_context(agenda.clauses.pop(0), agenda.previous)
-        if not (_read_set_phrase(agenda, clause) or only_agrees(agenda, clause)):
+        is_a_set_phrase = _read_set_phrase(agenda, clause)
+        if clause.corrects and (is_a_set_phrase or clause.mood in ("question", "supposition")):
+            # "Make it 5 days. No wait, what does that cost?"
+            agenda.ask_first()
+        if not (is_a_set_phrase or only_agrees(agenda, clause)):
             _read_clause(agenda, clause)
         agenda.finish(clause)
     if agenda.background and not agenda.requests and (click := choice_by_meaning(message, chooser)):
@@ -70,6 +75,8 @@ def _read_set_phrase(agenda: Agenda, clause: Clause) -> bool:
     if move := steering_move(clause, agenda.chooser, is_pending=agenda.is_pending):
         if move == Remark("start_over"):
             agenda.start_over()
+        elif isinstance(move, Remark) and move.kind not in SOCIAL:
+            agenda.ask_first()
         agenda.items.append(_with_a_card_if_hedged(move, agenda))
         return True
     if question := about_what_is_possible(clause.passage, agenda.scene):
@@ -90,7 +97,9 @@ def _with_a_card_if_hedged(move: Move, agenda: Agenda) -> Move:
 
 def _read_clause(agenda: Agenda, clause: Clause) -> None:
     words = clause.words
-    if clause.mood == "supposition":
+    if reopening := reopened_value(agenda, clause):
+        agenda.items.append(reopening)
+    elif clause.mood == "supposition":
         read_supposition(agenda, clause)
     elif clause.mood == "question":
         read_question(agenda, clause)

@@ -47,6 +47,11 @@ class Agenda:
         """Whether an act of this message, or of an earlier one, has not run."""
         return bool(self.requests or acts_waiting(self.scene))
 
+    def ask_first(self) -> None:
+        """The user is having second thoughts, so nothing asked for so far runs without a card."""
+        for request in self.requests:
+            request.wants_card |= not request.attempt.lexicon.reads_only
+
     def start_over(self) -> None:
         self.items, self.background, self.conditions = [], [], []
         self.chooser.scene = replace(self.scene, waiting=(), asked=(), open=None, just_done=None)

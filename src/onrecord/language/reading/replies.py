@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from onrecord.language import english
+from onrecord.language.phrases import stems
 from onrecord.language.reading.agenda import Agenda
 from onrecord.language.reading.clauses import Clause
 from onrecord.language.reading.request import Request
 from onrecord.language.scene import Waiting
-from onrecord.language.slots import TEXT, Slot
+from onrecord.language.slots import TEXT, Slot, as_arguments
 from onrecord.language.stance import awaiting_confirmation, is_agreement
-from onrecord.turn.moves import Condition, Move, Question, Unclear
+from onrecord.turn.moves import Condition, Correction, Move, Question, Unclear
 
 
 def only_agrees(agenda: Agenda, clause: Clause) -> bool:
@@ -25,6 +26,18 @@ def only_agrees(agenda: Agenda, clause: Clause) -> bool:
         clause.mood == "prohibition" and english.SUPERSEDES.at(clause.words) and clause.adds
     )
     return bool(agenda.stance == "agrees" and is_idle and is_a_remark and not clause.corrects)
+
+
+def reopened_value(agenda: Agenda, clause: Clause) -> Correction | None:
+    """ "The day is wrong" names a value of the card and gives none in its place, so it is asked for again."""
+    shown, words = awaiting_confirmation(agenda.scene), clause.words
+    cue = english.VERDICTS.find(words) or english.EDITS.find(words) or english.ANOTHER.find(words)
+    if len(shown) != 1 or not cue or agenda.clauses or clause.mood in ("question", "prohibition"):
+        return None
+    lexicon = agenda.chooser.vocabulary.lexicon_of(shown[0].signature)
+    said = stems(word for at, word in enumerate(words) if at not in cue and word not in english.FILLER)
+    named = [slot for slot in lexicon.slots if said and said <= slot.cues and not slot.accepts(None)]
+    return Correction(as_arguments(dict.fromkeys(named)), lexicon.name) if len(named) == 1 else None
 
 
 def protect_cards(agenda: Agenda) -> None:

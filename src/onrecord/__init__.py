@@ -22,6 +22,7 @@ from onrecord.runtime.blocking import Blocking
 from onrecord.runtime.conversation import Conversation
 from onrecord.runtime.handoff import Handoff
 from onrecord.text.money import Money
+from onrecord.turn.knowledge import Chunk
 from onrecord.turn.moves import (
     Act,
     Ambiguous,
@@ -45,6 +46,7 @@ __all__ = [
     "Blocking",
     "Card",
     "CaseBusy",
+    "Chunk",
     "Condition",
     "Context",
     "Conversation",

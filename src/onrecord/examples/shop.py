@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from hashlib import blake2b
+from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
@@ -104,7 +105,7 @@ def change_address(order: Order, address: Annotated[str, Field(min_length=5, max
 
 
 # In memory, so that every demo starts afresh. A real app names a file, or leaves the default.
-app = App([orders], db="sqlite://")
+app = App([orders], db="sqlite://", knowledge=Path(__file__).with_name("shop_policies"))
 
 
 @app.tool(

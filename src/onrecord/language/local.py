@@ -19,14 +19,18 @@ if TYPE_CHECKING:
 _LONGEST_READ_ON_THE_LOOP = 200
 
 
+def encoder_folder(named: str | Path | None) -> Path | None:
+    folder = named or os.environ.get("ONRECORD_ENCODER")
+    return Path(folder).expanduser().resolve() if folder else None
+
+
 class LocalInterpreter:
     """`encoder` is a folder with an ONNX sentence encoder. Without it, or ONRECORD_ENCODER, the model hub's is used."""
 
     wants_history = False
 
     def __init__(self, encoder: str | Path | None = None) -> None:
-        folder = encoder or os.environ.get("ONRECORD_ENCODER")
-        self._folder = Path(folder).expanduser().resolve() if folder else None
+        self._folder = encoder_folder(encoder)
         self._routers: WeakKeyDictionary[Registry, Router] = WeakKeyDictionary()
         self._fitting = threading.Lock()
 

@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 from onrecord.errors import CaseBusy, DefinitionError, InvalidInput, UnknownCase
 from onrecord.facts.wording import Wording
 from onrecord.flow import Flow, Mode
+from onrecord.language.knowledge import retriever_for
 from onrecord.records.case import Case
 from onrecord.records.hooks import Function, Hook, Sentence
 from onrecord.records.operation import F, Operation, Settings
@@ -30,6 +31,7 @@ from onrecord.turn.occasion import Occasion
 from onrecord.turn.state import Event
 
 if TYPE_CHECKING:
+    from onrecord.language.narrator import Narrator
     from onrecord.language.scene import Interpreter
 
 R = TypeVar("R", bound=BaseModel)
@@ -42,6 +44,7 @@ class App:
 
     `db` is an SQLAlchemy URL. `clock` returns an aware datetime, whose zone is the default `timezone`.
     `model` is a pydantic-ai model, its name, or a list to fall back along; without one the local interpreter runs.
+    `knowledge` is a folder of documents or a retriever. `narrator` is a model that rewords replies.
     `flow` is a `Flow` or a document's path; in `observe` mode it records what it would refuse.
     `deps` reaches operations as `ctx.deps`. `encoder` is a folder with the local interpreter's model.
     """
@@ -53,6 +56,8 @@ class App:
         db: str = DEFAULT_DB,
         model: Any = None,
         flow: Flow | str | Path | None = None,
+        knowledge: str | Path | Function | None = None,
+        narrator: Any = None,
         flow_mode: Mode = "enforce",
         locale: str = "en",
         timezone: str | tzinfo | None = None,
@@ -63,6 +68,8 @@ class App:
         self.deps, self._model, self._encoder = deps, model, encoder
         self._clock = clock or partial(datetime.now, UTC)
         self._wording = Wording(_locale(locale), _zone(timezone))
+        self._retriever = None if knowledge is None else retriever_for(knowledge, encoder)
+        self.narrator = None if narrator is None else _narrator(narrator)
         self._handoff = HandoffDesk(self)
         self._definitions = Definitions(workflows, flow, flow_mode, self._handoff.tool)
         self.workflows = self._definitions.workflows
@@ -268,7 +275,7 @@ class App:
         if wording.zone is None:
             wording = Wording(wording.locale, now.tzinfo)
         registry, flow = self._definitions.current()
-        return Occasion(registry, conversation_id, now, wording, actor, self.deps, flow)
+        return Occasion(registry, conversation_id, now, wording, actor, self.deps, self._retriever, flow)
 
     def _require(self, workflow: Workflow[Any]) -> None:
         if workflow not in self.workflows:
@@ -284,6 +291,12 @@ def _locale(name: str) -> str:
         return str(Locale.parse(name.replace("-", "_")))
     except (UnknownLocaleError, ValueError, AttributeError):
         raise InvalidInput(f"{name!r} is not a locale. Use a name such as 'en' or 'en_GB'.") from None
+
+
+def _narrator(given: Any) -> "Narrator":
+    from onrecord.language.narrator import Narrator
+
+    return given if isinstance(given, Narrator) else Narrator(given)
 
 
 def _zone(zone: str | tzinfo | None) -> tzinfo | None:

@@ -4,20 +4,20 @@ import asyncio
 import secrets
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from onrecord.errors import ForeignConversation, InvalidInput, TurnIdReused
-from onrecord.facts import Card, Turn
+from onrecord.facts import Turn
 from onrecord.facts.wording import Wording
 from onrecord.flow import Stack
 from onrecord.runtime import recovery
-from onrecord.runtime.engine import MAX_CONFLICTS, contention
+from onrecord.runtime.engine import MAX_CONFLICTS, Committed, contention
 from onrecord.runtime.message import Message, checked_id
 from onrecord.store.rows import Conflict, Snapshot
 from onrecord.turn import decide, intake
 from onrecord.turn.desk import Desk
+from onrecord.turn.files import Files
 from onrecord.turn.moves import Attachment, Click, Move, Remark
 from onrecord.turn.occasion import Occasion
 from onrecord.turn.reads import HookCall, Known
@@ -26,15 +26,20 @@ from onrecord.turn.steering import events
 from onrecord.turn.steering.binding import as_slot
 
 if TYPE_CHECKING:
+    from onrecord.reply.guard import Verdict
     from onrecord.runtime.app import App
+    from onrecord.runtime.speaking import OnText
 
 RESEND_POLL = 0.01
+TURNS_ON_RECORD = 50
+NO_FILES = Files()
 
 
 class Conversation:
     """A handle that holds no state, so any worker can make one for any request.
 
     Give each call a `turn_id` of your own: a resend with the same id returns the stored turn and runs nothing.
+    `on_text` gets the reply one checked sentence at a time, after the turn is committed.
     """
 
     def __init__(self, app: "App", id: str, user: str | None, actor: str | None, wording: Wording) -> None:
@@ -48,25 +53,46 @@ class Conversation:
         turn_id: str | None = None,
         attachments: Sequence[Attachment] = (),
         reply_to: str | None = None,
+        on_text: "OnText | None" = None,
     ) -> Turn:
         """`reply_to` is the id of the turn that the user was looking at: a yes is about that turn's card."""
-        return await self._take(
-            Message.of("" if text is None else text, (), attachments or (), reply_to), turn_id
+        return await self._answer(
+            Message.of("" if text is None else text, (), attachments or (), reply_to), turn_id, on_text
         )
 
     async def click(
-        self, card_id: str, option_id: str, *, turn_id: str | None = None, text: str | None = None
+        self,
+        card_id: str,
+        option_id: str,
+        *,
+        turn_id: str | None = None,
+        text: str | None = None,
+        on_text: "OnText | None" = None,
     ) -> Turn:
         """Answer a card. Any `text` is read as a message after it."""
-        return await self._take(Message.of(text, [Click(card_id, option_id)]), turn_id)
+        return await self._answer(Message.of(text, [Click(card_id, option_id)]), turn_id, on_text)
 
-    async def submit(self, *acts: Move, turn_id: str | None = None) -> Turn:
+    async def submit(self, *acts: Move, turn_id: str | None = None, on_text: "OnText | None" = None) -> Turn:
         """Decide acts directly, with no language."""
-        return await self._take(Message.of(None, acts), turn_id)
+        return await self._answer(Message.of(None, acts), turn_id, on_text)
 
-    async def start(self, *, turn_id: str | None = None) -> Turn:
+    async def start(self, *, turn_id: str | None = None, on_text: "OnText | None" = None) -> Turn:
         """Speak first: a greeting, and whatever the flow opens with."""
-        return await self._take(Message.of(None, [Remark("greeting")]), turn_id, by_user=False)
+        return await self._answer(Message.of(None, [Remark("greeting")]), turn_id, on_text, by_user=False)
+
+    async def check_reply(self, text: str) -> "Verdict":
+        """Read prose of your own against the last turn's facts and those before it. No model is called."""
+        from onrecord.reply.guard import check
+        from onrecord.runtime.speaking import evidence_of
+
+        if not isinstance(text, str):
+            raise InvalidInput(f"A reply must be a str, not {type(text).__name__}.")
+        engine, snapshot = self._engine, await self._load_between_turns()
+        exchanges = await engine.store.run(engine.store.latest_turns, self.id, TURNS_ON_RECORD)
+        gather = partial(evidence_of, exchanges=exchanges)
+        return check(
+            text, (await engine.consult(self._occasion(), snapshot, Progress("", "", ""), {}, gather))[1]
+        )
 
     async def set(self, values: Mapping[str, Any]) -> None:
         """Write keys of the flow's state, as the application; None removes one."""
@@ -101,7 +127,28 @@ class Conversation:
     async def _load_between_turns(self) -> Snapshot:
         return await self._load(Progress("", "", ""), recovers=False)
 
-    async def _take(self, message: Message, turn_id: str | None, *, by_user: bool = True) -> Turn:
+    async def _answer(
+        self, message: Message, turn_id: str | None, on_text: "OnText | None", *, by_user: bool = True
+    ) -> Turn:
+        narrator = self._app.narrator
+        if narrator is None and on_text is None:
+            return (await self._take(message, turn_id, by_user))[0]
+        from onrecord.runtime.speaking import by_sentence, narrated
+
+        speak = by_sentence(on_text, self._wording.locale) if on_text else None
+        if narrator:
+            await narrator.prepare()
+        turn, committed = await self._take(message, turn_id, by_user)
+        if narrator and committed:
+            return await narrated(self._engine, narrator, committed, speak)
+        if speak:
+            await speak(turn.text)
+        return turn
+
+    async def _take(
+        self, message: Message, turn_id: str | None, by_user: bool
+    ) -> tuple[Turn, Committed | None]:
+        """The turn, and the commit that ended it unless it was stored already."""
         engine, seed = self._engine, secrets.token_hex(8)
         turn_id = f"turn_{seed}" if turn_id is None else checked_id(turn_id, "turn_id")
         progress = Progress(
@@ -114,18 +161,25 @@ class Conversation:
         )
         moves: list[Move] | None = None
         known: Known = {}
+        files = NO_FILES
         for _ in range(MAX_CONFLICTS):
             snapshot = await self._load(progress, recovers=moves is None)
             if snapshot.resent:
-                return snapshot.resent.turn
+                return snapshot.resent.turn, None
             if moves is None:
-                # Read once: a yes stays bound to the card that was open when it arrived.
-                moves = [*message.moves, *await self._read(message, snapshot, progress, known)]
+                moves = message.moves
+                if message.text is not None:
+                    from onrecord.runtime.listening import Listener
+
+                    # Read once: a yes stays bound to the card that was open when it arrived.
+                    listener = Listener(engine, self._app.interpreter, self._occasion(), snapshot, known)
+                    heard, files = await listener.hear(message, progress)
+                    moves = [*moves, *heard]
             occasion = self._occasion()
             for read in decide.likely_reads(occasion.registry, snapshot.state, moves):
                 if read not in known:
                     known[read] = await engine.fetch(occasion, read, recovers=True)
-            begin = partial(decide.begin, message=moves, text=message.text, attachments=message.attachments)
+            begin = partial(decide.begin, message=moves, text=message.text, files=files)
             desk, answer = await engine.consult(occasion, snapshot, progress, known, begin, recovers=True)
             try:
                 committed = await engine.commit(snapshot, desk, answer)
@@ -133,8 +187,8 @@ class Conversation:
                 known = {read: value for read, value in known.items() if isinstance(read, HookCall)}
                 continue
             # No turn comes back if a recovery ended this one first; it is then stored.
-            if turn := await engine.finish(committed):
-                return turn
+            if (ended := await engine.finish(committed)) and ended.turn:
+                return ended.turn, ended
         raise contention(self.id)
 
     async def _load(self, progress: Progress, *, recovers: bool) -> Snapshot:
@@ -183,42 +237,6 @@ class Conversation:
             await asyncio.sleep(min(RESEND_POLL + waited / 10, 0.25))
         else:
             await recovery.recover(self._engine, self._occasion(), snapshot, reservation, seen=True)
-
-    async def _read(
-        self, message: Message, snapshot: Snapshot, progress: Progress, known: Known
-    ) -> Sequence[Move]:
-        text = (message.text or "").strip()
-        if (
-            not text
-            or snapshot.state.status == "handed_off"
-            or len(message.text or "") > decide.MAX_MESSAGE_LENGTH
-        ):
-            return ()
-        from onrecord.language.cascade import understand
-        from onrecord.runtime.scenes import scene
-
-        looked_at = [] if message.moves else await self._looked_at(message.reply_to, snapshot)
-        occasion = self._occasion()
-        _, seen = await self._engine.consult(
-            occasion, snapshot, progress, known, lambda desk: scene(desk, text, looked_at), recovers=True
-        )
-        interpreter, store = self._app.interpreter, self._engine.store
-        if interpreter.wants_history:
-            recent = [await store.run(store.turn, self.id, each) for each in snapshot.state.recent_turn_ids]
-            seen = replace(seen, history=[each for each in recent if each])
-        reading = await understand(text, seen, interpreter)
-        progress.words, progress.model_calls = text, reading.model_calls
-        return [intake.storable(move) for move in reading.moves]
-
-    async def _looked_at(self, turn_id: str | None, snapshot: Snapshot) -> list[Card] | None:
-        if turn_id is None or (
-            turn_id == snapshot.state.last_turn_id and (snapshot.state.asked or snapshot.state.open)
-        ):
-            return None
-        store = self._engine.store
-        stored = await store.run(store.turn, self.id, turn_id)
-        asked = [card for card in stored.turn.cards if card.id in stored.turn.asked] if stored else []
-        return asked if asked or turn_id != snapshot.state.last_turn_id else None
 
     def _occasion(self) -> Occasion:
         return self._app.occasion(self.id, self._wording, self.actor)

@@ -16,7 +16,7 @@ from onrecord.facts import Turn
 from onrecord.records.refuse import Refuse
 from onrecord.reply.templates import word
 from onrecord.runtime.calls import call, logger
-from onrecord.store.rows import Conflict, Snapshot, StoredTurn
+from onrecord.store.rows import Conflict, Exchange, Snapshot, StoredTurn
 from onrecord.turn import decide
 from onrecord.turn.ask import Answer
 from onrecord.turn.deeds import Failed, Outcome, Succeeded, Unknown
@@ -51,6 +51,7 @@ class Committed:
 
     snapshot: Snapshot
     desk: Desk
+    answer: Answer | None
     turn: Turn | None
 
 
@@ -84,6 +85,13 @@ class Engine:
 
     async def load(self, conversation_id: str, turn_id: str = "") -> Snapshot | None:
         return await self.store.run(self.store.conversation, conversation_id, turn_id)
+
+    async def recent_turns(self, snapshot: Snapshot) -> list[Exchange]:
+        found = [
+            await self.store.run(self.store.turn, snapshot.id, each)
+            for each in snapshot.state.recent_turn_ids
+        ]
+        return [each for each in found if each]
 
     async def fetch(self, occasion: Occasion, read: Read[Any], *, recovers: bool = False) -> Any:
         store, workflows = self.store, occasion.registry.workflows
@@ -162,7 +170,7 @@ class Engine:
             logger.error("%s failed in conversation %r: %s", where, snapshot.id, error, exc_info=error)
         for key, action in desk.background:
             self._spawn(self._run_in_background(desk.occasion, key, action))
-        return Committed(snapshot, desk, turn)
+        return Committed(snapshot, desk, answer, turn)
 
     async def amend(
         self, occasion: Occasion, load: Callable[[], Awaitable[Snapshot | None]], step: Callable[[Desk], None]
@@ -185,10 +193,10 @@ class Engine:
         write = partial(events.write, values={key: as_slot(returned.value)})
         await self.amend(occasion, partial(self.load, occasion.conversation_id), write)
 
-    async def finish(self, committed: Committed, *, seen: bool = True) -> Turn | None:
+    async def finish(self, committed: Committed, *, seen: bool = True) -> Committed | None:
         """Dispatch and settle the turn's effects. Cancelling the caller cancels neither."""
         if committed.desk.dispatch is None:
-            return committed.turn
+            return committed
         return await asyncio.shield(self._spawn(self._run_effects(committed, seen)))
 
     async def settle(
@@ -242,7 +250,7 @@ class Engine:
             raise
         return await self.commit(snapshot, desk, answer, seen=seen)
 
-    async def _run_effects(self, committed: Committed, seen: bool) -> Turn | None:
+    async def _run_effects(self, committed: Committed, seen: bool) -> Committed | None:
         while committed.desk.dispatch:
             desk = committed.desk
             reservation, given = committed.desk.dispatch
@@ -266,7 +274,7 @@ class Engine:
             if settled is None:
                 return None
             committed = settled
-        return committed.turn
+        return committed
 
     def _spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
         task = asyncio.create_task(work)

@@ -55,6 +55,8 @@ class Message:
             raise InvalidInput(
                 f"attachments= takes up to {MAX_ATTACHMENTS} of Attachment(id, filename, media_type, data)."
             )
+        if len({each.id for each in attachments}) < len(attachments):
+            raise InvalidInput("Each attachment of a message needs an id of its own.")
         plain = [intake.storable(_checked(move)) for move in moves]
         try:
             encoded = to_json([text, plain, [(each.id, each.filename) for each in attachments]])

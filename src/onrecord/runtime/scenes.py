@@ -53,6 +53,7 @@ def scene(desk: Desk, text: str, looked_at: Sequence[Card] | None) -> Scene:
         else None,
         offered=asking.offered(desk),
         put_to_user=desk.occasion.flow.put_to_user if desk.occasion.flow else frozenset(),
+        has_knowledge=desk.occasion.retriever is not None,
         decisions=asking.open_decisions(desk),
     )
 

@@ -56,6 +56,11 @@ class Statements:
             .values(_given("revision", "state"))
         )
         self.add_turn = sql(insert(turns))
+        self.reword_turn = sql(
+            update(turns)
+            .where(turns.c.conversation_id == bindparam("was_in"), turns.c.id == bindparam("was_id"))
+            .values(_given("body"))
+        )
         self.turn = sql(select(turns.c.input, turns.c.body).where(*_is(turns, "conversation_id", "id")))
         self.latest_turns = at_most(
             select(turns.c.input, turns.c.body)

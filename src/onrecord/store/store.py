@@ -48,6 +48,12 @@ class Store:
         row = self._one(self._sql.turn, {"conversation_id": conversation_id, "id": turn_id})
         return row and _exchange(row)
 
+    def reword(self, conversation_id: str, turn: Turn) -> None:
+        self._execute(
+            self._sql.reword_turn,
+            {"was_in": conversation_id, "was_id": turn.id, "body": turn.model_dump_json()},
+        )
+
     def latest_turns(self, conversation_id: str, limit: int) -> list[Exchange]:
         """Oldest first. This sorts the whole conversation, so an ordinary turn never calls it."""
         rows = self._execute(

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import assert_never
 
-from onrecord.facts import AttachmentNotShown, Receipt
+from onrecord.facts import Receipt
 from onrecord.records.refuse import Refuse
 from onrecord.records.registry import Registry
 from onrecord.turn import (
@@ -27,6 +27,7 @@ from onrecord.turn import (
 from onrecord.turn.ask import Answer
 from onrecord.turn.deeds import Outcome
 from onrecord.turn.desk import Desk
+from onrecord.turn.files import Files, report
 from onrecord.turn.reads import CaseById
 from onrecord.turn.state import Confirming, Note, Request, Reservation, Retracted, State, Task
 from onrecord.turn.steering import hearing, leading
@@ -40,7 +41,7 @@ def begin(
     message: Sequence[moves.Move],
     *,
     text: str | None = None,
-    attachments: Sequence[moves.Attachment] = (),
+    files: Files,
 ) -> Answer | None:
     state, progress = desk.state, desk.progress
     if state.status == "handed_off":
@@ -55,7 +56,7 @@ def begin(
     queue.forget_old(desk)
     if text and len(text) > MAX_MESSAGE_LENGTH:
         desk.refuse(desk.refusal("message_too_long", limit=f"{MAX_MESSAGE_LENGTH:,}"))
-    elif not message and not attachments:
+    elif not message and not files.sent:
         desk.refuse(desk.refusal("empty_message"))
     if len(message) > MAX_MOVES:
         desk.refuse(desk.refusal("too_many_requests", limit=MAX_MOVES))
@@ -63,11 +64,7 @@ def begin(
         message = hearing.translate(desk, message)
         intake.plan(progress, message)
         hearing.hear(desk, message)
-    reason = desk.say("attachment.no_model")
-    for file in attachments:
-        progress.asides.append(
-            Note(AttachmentNotShown(attachment_id=file.id, filename=file.filename, reason=reason))
-        )
+    report(desk, files)
     return _go_on(desk)
 
 

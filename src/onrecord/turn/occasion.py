@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from onrecord.facts.wording import Wording
+from onrecord.records.hooks import Hook
 from onrecord.records.registry import Registry
 
 if TYPE_CHECKING:
@@ -19,4 +20,5 @@ class Occasion:
     wording: Wording
     actor: str | None = None
     deps: Any = None
+    retriever: Hook | None = None
     flow: "BoundFlow | None" = None

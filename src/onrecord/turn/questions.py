@@ -9,7 +9,18 @@ from onrecord.records.fields import Look, members, public_json, show, value_at
 from onrecord.records.refuse import Refuse
 from onrecord.records.workflow import Workflow
 from onrecord.text.names import end_sentence, humanize
-from onrecord.turn import acts, amendments, arguments, cards, drafts, identity, offers, queue, targets
+from onrecord.turn import (
+    acts,
+    amendments,
+    arguments,
+    cards,
+    drafts,
+    identity,
+    knowledge,
+    offers,
+    queue,
+    targets,
+)
 from onrecord.turn.attempt import MAX_OPTIONS, Missing, Stopped
 from onrecord.turn.changes import in_words
 from onrecord.turn.desk import Desk, key_of, unique
@@ -37,7 +48,7 @@ def answer(desk: Desk, question: Question) -> None:
     elif question.about == "possible":
         _possible(desk, named)
     else:
-        desk.refuse(desk.refusal("no_answer"))
+        knowledge.answer(desk, question.words)
 
 
 def _owned_workflows(desk: Desk, named: Workflow[Any] | None) -> list[Workflow[Any]]:

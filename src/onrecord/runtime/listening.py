@@ -1,0 +1,66 @@
+"""A message's words and files as moves: the scene is loaded, and the interpreter is asked at most once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from onrecord.facts import Card
+from onrecord.language.cascade import understand
+from onrecord.language.scene import Interpreter, Reading
+from onrecord.runtime.attachments import within_budget
+from onrecord.runtime.engine import Engine
+from onrecord.runtime.message import Message
+from onrecord.runtime.scenes import scene
+from onrecord.store.rows import Snapshot
+from onrecord.turn import intake
+from onrecord.turn.decide import MAX_MESSAGE_LENGTH
+from onrecord.turn.files import FileFate, Files
+from onrecord.turn.moves import Attachment, Move
+from onrecord.turn.occasion import Occasion
+from onrecord.turn.reads import Known
+from onrecord.turn.state import Progress
+
+
+@dataclass(slots=True)
+class Listener:
+    engine: Engine
+    interpreter: Interpreter
+    occasion: Occasion
+    snapshot: Snapshot
+    known: Known = field(default_factory=dict)
+
+    async def hear(self, message: Message, progress: Progress) -> tuple[list[Move], Files]:
+        text, sent = (message.text or "").strip(), message.attachments
+        if self.snapshot.state.status == "handed_off" or len(message.text or "") > MAX_MESSAGE_LENGTH:
+            return [], Files(sent)
+        skipped: dict[str, FileFate] = {file.id: "no_model" for file in sent}
+        fitting: list[Attachment] = []
+        if self.interpreter.wants_history:
+            fitting, skipped = await within_budget(sent)
+        reading = Reading()
+        if text or fitting:
+            looked_at = [] if message.moves else await self._looked_at(message.reply_to)
+            _, seen = await self.engine.consult(
+                self.occasion,
+                self.snapshot,
+                progress,
+                self.known,
+                lambda desk: scene(desk, text, looked_at),
+                recovers=True,
+            )
+            if self.interpreter.wants_history:
+                seen = replace(
+                    seen, history=await self.engine.recent_turns(self.snapshot), attachments=fitting
+                )
+            reading = await understand(text, seen, self.interpreter)
+        progress.words, progress.model_calls = text, reading.model_calls
+        skipped |= dict.fromkeys(reading.untaken, "type")
+        return [intake.storable(move) for move in reading.moves], Files(sent, reading.shown, skipped)
+
+    async def _looked_at(self, turn_id: str | None) -> Sequence[Card] | None:
+        """None when the user was looking at the last reply, and it still stands."""
+        state, store = self.snapshot.state, self.engine.store
+        if turn_id is None or (turn_id == state.last_turn_id and (state.asked or state.open)):
+            return None
+        stored = await store.run(store.turn, self.snapshot.id, turn_id)
+        asked = [card for card in stored.turn.cards if card.id in stored.turn.asked] if stored else []
+        return asked if asked or turn_id != state.last_turn_id else None

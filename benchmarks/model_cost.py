@@ -82,8 +82,8 @@ async def stock(app: App, orders: int = 3, padding=lambda: "") -> None:
 
 
 @cache
-def _tokenizer() -> Tokenizer:
-    return Tokenizer.from_file(hf_hub_download(TOKENIZER, "tokenizer.json"))
+def _tokenizer():
+    return Tokenizer.from_file(hf_hub_download(TOKENIZER, "tokenizer.json")).compile()
 
 
 def count(text: str) -> int:

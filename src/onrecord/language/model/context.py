@@ -45,7 +45,7 @@ def _by_use(message: Message) -> Iterator[tuple[str, Any]]:
     yield from (("earlier", each) for each in talk[:1])
     yield from (("records", _record(each)) for each in cases[:1])
     yield from (("waiting", _act(each)) for each in acts[1:])
-    yield from (("just_done", _act(each)) for each in filter(None, [scene.just_done]))
+    yield from (("just_done", _act(each)) for each in (scene.just_done, scene.looked_up) if each)
     yield from (("records", _record(each)) for each in cases[1:_RECORDS_BEFORE_OLDER_TALK])
     yield from (("earlier", each) for each in talk[1:2])
     yield from (("records", _record(each)) for each in cases[_RECORDS_BEFORE_OLDER_TALK:])

@@ -9,9 +9,11 @@ from onrecord.language.model.finding import Finding
 from onrecord.language.model.message import Clause, Message, is_within, overlap
 from onrecord.language.passage import Token
 from onrecord.language.phrases import Phrases, stems
+from onrecord.language.set_phrases import TALK, Talk
 from onrecord.turn.moves import Act, Condition, Correction, Question, Remark, Unclear
 
-_SOCIAL = ("greeting", "thanks", "goodbye")
+_SOCIAL: tuple[Talk, ...] = ("greeting", "thanks", "goodbye")
+_TALK_WORDS = stems("repeat again say why skip later back return start restart over continue carry go ahead")
 _ASKS_ONLY = ("question", "supposition")
 
 
@@ -24,7 +26,7 @@ def unanswered(findings: Sequence[Finding], message: Message) -> Iterator[Unclea
 
 
 def is_only_courtesy(clause: Clause, *more: Phrases) -> bool:
-    lists = (english.PADDING, english.COURTESY, *(english.REMARKS[kind] for kind in _SOCIAL), *more)  # type: ignore[index]
+    lists = (english.PADDING, english.COURTESY, *(TALK[kind] for kind in _SOCIAL), *more)
     words, index = [word for word in clause.passage.words if word not in ".!"], 0
     while length := max(phrases.at(words, index) for phrases in lists):
         index += length
@@ -36,12 +38,14 @@ def _is_missed(clause: Clause, findings: Sequence[Finding], message: Message) ->
     rest = _unused(clause, findings)
     if not any(token.is_content for token in rest) or is_only_courtesy(clause, english.CORRECTS):
         return False
-    if any(_quotes(each, clause) for each in about):
+    if any(_quotes(each, clause, rest) for each in about):
         return False
     if all(isinstance(each.move, Remark) for each in about):
         wants_something = clause.mood == "request" or any(token.found or token.cases for token in rest)
-        if not about or (wants_something and not _steers(about)):
+        if not about or (wants_something and not _steers(about, clause)):
             return True
+    if _is_a_request_taken_for_a_question(clause, rest, about, message):
+        return True
     if _is_set_aside(clause, message):
         return False
     return any(_is_an_id(token, message) for token in rest) or _asks_for_more(clause, rest, findings, message)
@@ -52,17 +56,29 @@ def _unused(clause: Clause, findings: Sequence[Finding]) -> list[Token]:
     return [token for token in clause.passage.tokens if not is_within(token, used)]
 
 
-def _quotes(finding: Finding, clause: Clause) -> bool:
+def _quotes(finding: Finding, clause: Clause, rest: list[Token]) -> bool:
     """Whether the move's own result tells the user that these words were not acted on."""
     move = finding.move
-    is_open_question = isinstance(move, Question) and move.about == "knowledge"
-    return isinstance(move, Unclear | Condition) or (is_open_question and clause.mood != "request")
+    is_no_request = isinstance(move, Condition) or (isinstance(move, Question) and move.about == "knowledge")
+    is_whole = all(is_within(token, [finding.span]) for token in rest if token.is_content)
+    return is_whole and (isinstance(move, Unclear) or (is_no_request and clause.mood != "request"))
 
 
-def _steers(findings: Sequence[Finding]) -> bool:
+def _steers(findings: Sequence[Finding], clause: Clause) -> bool:
     """ "Could you repeat that" and "let's start over" are requests, and the remark is their answer."""
     kinds = (each.move.kind for each in findings if isinstance(each.move, Remark))
-    return any(kind not in (*_SOCIAL, "small_talk") for kind in kinds)
+    is_about_the_talk = not _TALK_WORDS.isdisjoint(stems(clause.passage.words))
+    return is_about_the_talk and any(kind not in (*_SOCIAL, "small_talk") for kind in kinds)
+
+
+def _is_a_request_taken_for_a_question(
+    clause: Clause, rest: list[Token], about: Sequence[Finding], message: Message
+) -> bool:
+    if clause.mood != "request" or not all(isinstance(each.move, Question) for each in about):
+        return False
+    said = stems(token.word for token in rest)
+    changing = (each for each in message.lexicons.values() if not each.reads_only)
+    return any(token.found for token in rest) or any(said & each.naming for each in changing)
 
 
 def _is_set_aside(clause: Clause, message: Message) -> bool:
@@ -87,7 +103,8 @@ def _asks_for_more(clause: Clause, rest: list[Token], findings: Sequence[Finding
     """Whether the clause points at an operation, or gives a value, that no move has."""
     if clause.mood in _ASKS_ONLY or (clause.mood != "request" and clause.sentence_mood in _ASKS_ONLY):
         return False
-    said, lexicons = stems(token.word for token in rest), message.vocabulary.operations
+    lexicons = message.lexicons
+    said = stems(token.word for token in rest if token.word not in english.PREPOSITIONS)
     answered = {name for each in findings for name in each.operations}
     # A withdrawal or a correction is about what waits, and may well name it.
     answered |= {each.signature.name for each in message.scene.waiting}

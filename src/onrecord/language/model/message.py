@@ -1,18 +1,21 @@
 """The user's message as code sees it, to hold a model's claims against. A span is a range of characters."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
+from typing import Any
 
 from onrecord.language.moods import Mood, mood_of
 from onrecord.language.passage import Passage, Token, read_passage
 from onrecord.language.scene import Scene
-from onrecord.language.vocabulary import vocabulary_of
+from onrecord.language.vocabulary import Lexicon, vocabulary_of
 from onrecord.text.sentences import split_sentences
 from onrecord.text.tokens import tokenize
-from onrecord.text.values import find_values
+from onrecord.text.values import Found, find_values
+
+Finder = Callable[..., Sequence[Found[Any]]]
 
 _JOINS = frozenset({",", "and", "but", "then"})
 # Models tidy what they quote. A quote with less than this share of its words in the message is invented.
@@ -33,12 +36,18 @@ class Clause:
 class Message:
     def __init__(self, text: str, scene: Scene) -> None:
         self.text, self.scene = text, scene
-        self.vocabulary = vocabulary_of(scene.registry)
         self.passage = read_passage(text, find_values(text, scene.setting), scene.cases)
         self.earlier = [words for words, _ in reversed(scene.history)]
+        self._found: dict[tuple[Finder, str, bool], Sequence[Found[Any]]] = {}
 
     def at(self, span: range) -> str:
         return self.text[span.start : span.stop]
+
+    def found(self, find: Finder, text: str, *, expected: bool = False) -> Sequence[Found[Any]]:
+        """Each text is read once for each kind, however many values a model gives."""
+        if (key := (find, text, expected)) not in self._found:
+            self._found[key] = find(text, self.scene.setting, expected=expected)
+        return self._found[key]
 
     def locate(self, quote: str, taken: Iterable[range] = ()) -> range | None:
         """Where a quote is: for words that were said twice, the first place that is not `taken`."""
@@ -53,8 +62,14 @@ class Message:
         return range(tokens[blocks[0].a].start, tokens[blocks[-1].a + blocks[-1].size - 1].end)
 
     @cached_property
+    def lexicons(self) -> dict[str, Lexicon]:
+        """The words that point at each operation."""
+        registry = self.scene.registry
+        return {name: vocabulary_of(registry).lexicon_of(each) for name, each in registry.signatures.items()}
+
+    @cached_property
     def clauses(self) -> list[Clause]:
-        verbs = self.vocabulary.verbs
+        verbs = vocabulary_of(self.scene.registry).verbs
         ends = {sentence.end for sentence in split_sentences(self.text, self.scene.setting.locale)}
         found = []
         for sentence in _cut(self.passage, {";"}, ends):

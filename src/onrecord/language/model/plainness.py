@@ -3,6 +3,7 @@
 Every word of the message must be accounted for, and no other reading may fit as well. In doubt the act gets a card.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from onrecord.language import english
@@ -51,11 +52,12 @@ def _says_exactly(clause: Clause, finding: Finding, message: Message) -> bool:
     move = finding.move
     if not isinstance(move, Act | Correction):
         return False
-    lexicon = message.vocabulary.operations[finding.operations[0]]
+    lexicon = message.lexicons[finding.operations[0]]
     rest = [token for token in clause.passage.tokens if not is_within(token, finding.used)]
     return (
         _is_a_request(clause, lexicon)
         and _has_exact_values(clause, finding, lexicon.signature, message)
+        and not _may_mean_another_record(clause, message)
         and all(_belongs(token, lexicon) for token in rest)
         and _singles_out(stems(token.word for token in rest if token.is_content), lexicon, message)
     )
@@ -90,6 +92,15 @@ def _has_exact_values(clause: Clause, finding: Finding, signature: Signature, me
     )
 
 
+def _may_mean_another_record(clause: Clause, message: Message) -> bool:
+    """In "How long is R-52? Make it 5 days", the model decides what "it" is."""
+
+    def names_one(tokens: Sequence[Token]) -> bool:
+        return any(token.cases or token.kind == "code" for token in tokens)
+
+    return names_one(message.passage.tokens) and not names_one(clause.passage.tokens)
+
+
 def _belongs(token: Token, lexicon: Lexicon) -> bool:
     word = token.word
     if token.kind == "mark":
@@ -110,7 +121,7 @@ def _singles_out(said: frozenset[str], lexicon: Lexicon, message: Message) -> bo
     def fit(each: Lexicon) -> tuple[int, int]:
         return len(said & each.known), len(said & each.naming)
 
-    others = [each for each in message.vocabulary.operations.values() if each is not lexicon]
+    others = [each for each in message.lexicons.values() if each is not lexicon]
     return bool(said & (lexicon.telling | lexicon.naming)) and all(
         fit(each) < fit(lexicon) for each in others
     )

@@ -63,8 +63,8 @@ def as_correction(claim: Claim, signature: Signature, message: Message, span: ra
 
 
 def known_values(scene: Scene) -> Iterator[Any]:
-    acts = (dict(each.values) for each in (*scene.waiting, scene.just_done) if each)
-    for holder in (*acts, *(case.record for case in scene.cases)):
+    acts = (dict(each.values) for each in (*scene.waiting, scene.just_done, scene.looked_up) if each)
+    for holder in (*acts, *map(dict, scene.found), *(case.record for case in scene.cases)):
         yield from (value for _, value in leaves(holder))
     yield from (case.id for case in scene.cases)
 

@@ -30,8 +30,9 @@ def traced_target(name: str, message: Message, workflow: Workflow[Any] | None) -
     said = tuple(occurrences(name, message.text))
     if case := case_named(name, message, workflow):
         tokens = (token for token in message.passage.tokens if case in token.cases)
-        spans = tuple(range(token.start, token.end) for token in tokens) or said
-        return Traced(case.id, spans, exact=bool(spans) or _is_the_one_in_hand(case, message))
+        # A bare "5" may be an id or a value, so only "rental 5" names a record for certain.
+        named = tuple(range(token.start, token.end) for token in tokens)
+        return Traced(case.id, named or said, exact=bool(named) or _is_the_one_in_hand(case, message))
     if not telling_words(name) - telling_words(workflow.noun if workflow else ""):
         return Traced(None, exact=True)
     if not said and not any(any(occurrences(name, words)) for words in message.earlier):

@@ -19,7 +19,7 @@ _CONSENTS = frozenset({"accept", "accepted", "agree", "agreed", "approve", "cons
 def left_to_the_model(scene: Scene) -> dict[str, Question]:
     """The open decisions, but for a yes or no that the flow asks of the user. The cascade reads that."""
     form = form_of(scene)
-    of_the_user = {*getattr(scene, "put_to_user", ()), *(form.needs if form else ())}
+    of_the_user = {*scene.put_to_user, *(form.needs if form else ())}
     return {
         name: question
         for name, question in scene.decisions.items()

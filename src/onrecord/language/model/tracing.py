@@ -4,7 +4,7 @@ What goes on is the value as it stands in its source, never the model's spelling
 """
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
@@ -14,15 +14,13 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from onrecord.language import english
-from onrecord.language.model.message import Message, occurrences, overlap
+from onrecord.language.model.message import Finder, Message, occurrences, overlap
 from onrecord.language.passage import words_of
 from onrecord.language.phrases import stems
 from onrecord.records.arguments import NUMBERS, Argument
 from onrecord.text import values
 from onrecord.text.money import Money
-from onrecord.text.values import Found
-
-Finder = Callable[..., Sequence[Found[Any]]]
+from onrecord.text.names import telling_words
 
 _FINDERS: dict[Any, Finder] = {
     Decimal: values.find_numbers,
@@ -64,7 +62,9 @@ class Sources:
         if argument.type is timedelta:
             return self._duration(given)
         members = None if argument.type is str else as_members(given)
-        return self.text(given) if members is None else self._nested(members, _DEEPEST)
+        if members is None:
+            return self.text(given)
+        return self._nested(members, _field_names(argument.adapter.json_schema()), _DEEPEST)
 
     def text(self, given: str) -> Traced | None:
         message = self.message
@@ -101,7 +101,7 @@ class Sources:
         if traced is None:
             return None
         # The engine must see "20 euros" as euros, to refuse them on a record in dollars.
-        for money in values.find_money(self.message.text, self.message.scene.setting):
+        for money in self.message.found(values.find_money, self.message.text):
             if any(overlap(range(money.start, money.end), span) for span in traced.spans):
                 return replace(traced, value=money.value, spans=(range(money.start, money.end),))
         is_whole = whole and traced.value == traced.value.to_integral_value()
@@ -120,16 +120,19 @@ class Sources:
         if said := self._said(find, meant):
             return said
         # Where the user gave a value of this kind, no other source can overrule it.
-        if find(self.message.at(self.span), setting):
+        if self.message.found(find, self.message.at(self.span)):
             return None
         earlier = (
-            each.value for words in self.message.earlier for each in find(words, setting) if not each.doubt
+            each.value
+            for words in self.message.earlier
+            for each in self.message.found(find, words)
+            if not each.doubt
         )
         known = (each for value in self.known for each in _as_kind(kind, value))
         return next((Traced(each) for each in (*earlier, *known) if each == meant), None)
 
     def _said(self, find: Finder, meant: Any) -> Traced | None:
-        found = find(self.message.text, self.message.scene.setting, expected=True)
+        found = self.message.found(find, self.message.text, expected=True)
         same = [
             (range(each.start, each.end), each.value)
             for each in found
@@ -165,7 +168,7 @@ class Sources:
                 return Traced(meant, said.spans)
         return Traced(meant) if meant is not None and meant in self.known else None
 
-    def _nested(self, given: Any, depth: int) -> Traced | None:
+    def _nested(self, given: Any, fields: set[str], depth: int) -> Traced | None:
         """A value with members stands only if every one of them does."""
         if not isinstance(given, dict | list):
             if given is None or isinstance(given, bool):
@@ -176,13 +179,27 @@ class Sources:
                 self._read(kind, given) for kind in (date, time, Decimal) if self._parsed(kind, given)
             )
             return next(filter(None, readings), None) or self.text(given)
+        keys = given.keys() - fields if isinstance(given, dict) else ()
+        if not all(self._is_said(key) for key in keys):
+            return None
         items = given.values() if isinstance(given, dict) else given
-        traced = [each for item in items if depth and (each := self._nested(item, depth - 1))]
-        if len(traced) != len(given):
+        traced = [each for item in items if depth and (each := self._nested(item, fields, depth - 1))]
+        if not traced or len(traced) != len(given):
             return None
         found = [each.value for each in traced]
         spans = tuple(span for each in traced for span in each.spans)
         return Traced(dict(zip(given, found, strict=True)) if isinstance(given, dict) else found, spans)
+
+    def _is_said(self, key: str) -> bool:
+        """A mapping's key is a value too. The "tea" of "2 teas" will do."""
+        words = telling_words(key)
+        return bool(self.text(key) or (words and words <= telling_words(self.message.text)))
+
+
+def _field_names(schema: dict[str, Any]) -> set[str]:
+    return {
+        name for each in (schema, *schema.get("$defs", {}).values()) for name in each.get("properties", ())
+    }
 
 
 def as_members(given: str) -> dict[str, Any] | list[Any] | None:

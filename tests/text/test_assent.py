@@ -195,6 +195,16 @@ def test_other_languages_follow_the_same_rules(locale, question, yeses, no, uncl
     assert verdicts == {**dict.fromkeys(yeses, "yes"), no: "no", **dict.fromkeys(unclear, "unclear")}
 
 
+def test_booking_repeats_buying_but_buying_is_more_than_booking():
+    assert read("yes, book it", ("Shall I buy the tickets?", [])).verdict == "yes"
+    assert read("yes, buy it", ("Shall I book the car?", [])).verdict == "unclear"
+
+
+def test_a_question_about_history_corrects_only_a_card_with_a_date():
+    assert read("Yes. Is it from 2011?", ("Shall I play Hello?", ["Hello"])).verdict == "yes"
+    assert read("Yes. Is it from 2011?", TABLE).verdict == "unclear"
+
+
 def test_a_huge_message_is_unclear():
     assert read("yes " * 250_000).verdict == "unclear"
 

@@ -172,6 +172,8 @@ def test_a_bare_number_is_never_money():
         ("el 9 de 8 de 1971", "es", "1971-08-09"),
         ("heute in einer Woche", "de", "2027-04-07"),
         ("am siebten vierten", "de", "2027-04-07"),
+        ("a fortnight today", "en", "2027-04-14"),
+        ("in 2 days on Friday", "en", "2027-04-02"),
         ("13/04", "en", "2027-04-13"),
         ("05/04/2027", "en_US", "2027-05-04"),
         ("05/04/2027", "en_GB", "2027-04-05"),
@@ -196,7 +198,9 @@ def test_dates_follow_the_users_clock_and_locale(text, locale, day):
         "Mother's Day",
         "30 March 5",
         "Friday week",
-        "a week tomorrow",
+        "I leave a week tomorrow",
+        "this Friday 7.6",
+        "in 3 days on Friday",
         "May 5, 28",
     ],
 )
@@ -239,6 +243,11 @@ def test_times_are_read_as_people_say_them(text, locale, clock):
 def test_an_hour_that_may_be_evening_comes_with_both_readings():
     assert find_times("tomorrow at 7", ENGLISH) == [Found(12, 13, time(7), True, "time", (time(19),))]
     assert read(find_dates, "tomorrow at 7") == [date(2027, 4, 1)]
+
+
+def test_a_partly_read_time_offers_no_reading_to_choose_from():
+    [found] = find_times("7:30 London time", ENGLISH)
+    assert (found.doubt, found.others) == (True, ())
 
 
 def test_a_time_in_another_zone_is_in_doubt():

@@ -10,6 +10,7 @@ from onrecord.text.tokens import tokenize
 # Braces hold alternatives, one of which may be empty: "what {i|we} {really|} want" is four phrases.
 Listing = Mapping[str, str | Mapping[str, Any]]
 
+_PLAIN = re.compile(r"[a-z\s]*")
 _ALTERNATIVES = re.compile(r"\{([^{}]*)\}")
 
 
@@ -76,4 +77,8 @@ def _spell_out(phrase: str) -> list[tuple[str, ...]]:
     for index, part in enumerate(_ALTERNATIVES.split(phrase)):
         choices = part.split("|") if index % 2 else [part]
         spellings = [start + choice for start in spellings for choice in choices]
-    return [tuple(token.word for token in tokenize(each)) for each in spellings]
+    # Most phrases need no tokenizer, and thousands are read when the first message arrives.
+    return [
+        tuple(each.split() if _PLAIN.fullmatch(each) else (token.word for token in tokenize(each)))
+        for each in spellings
+    ]

@@ -47,12 +47,24 @@ class Card:
         return any("undo" in self._wording.answers.tags(word) for word in words)
 
     def names_other_value(self, text: str) -> bool:
-        return any(phrase.tag == "other_value" for phrase in self._phrases(text))
+        return any(phrase.tag == "other_value" for phrase in self._phrases(text)) or self._names_another(text)
+
+    def _names_another(self, text: str) -> bool:
+        """The Koryo of "is there room at Koryo?", if the card does not have it."""
+        own = {token.word for token in tokenize(" ".join([self._question, *map(str, self._values)]))}
+        return not self._wording.language.capitalises_nouns and any(
+            text[name.start].isupper()
+            and name.word not in own
+            and not self._wording.answers.tags(name.word)
+            and not self._wording.questions.tags(name.word)
+            and not self._wording.answers.tags(lead.word).isdisjoint(_PREPOSITIONS)
+            for lead, name in pairwise(tokenize(text))
+        )
 
     def account_for(self, answer: str) -> list[str]:
         """A tag for each phrase of the answer. A faithful echo of the card is tagged "echo"."""
-        phrases = self._phrases(answer)
         keys = {self._asked[place].key for place in self._content}
+        phrases = [self._in_terms_of(keys, phrase) for phrase in self._phrases(answer)]
         echoes = [
             index
             for index, phrase in enumerate(phrases)
@@ -66,6 +78,12 @@ class Card:
                 if phrase.tag in _PREPOSITIONS and self._belongs(phrases, index, tags):
                     tags[index] = "echo"
         return tags
+
+    def _in_terms_of(self, keys: set[str | int], phrase: _Phrase) -> _Phrase:
+        """ "Book it" repeats "buy the tickets", though "buy it" does not repeat "book the car"."""
+        entries = self._wording.questions.at([str(phrase.key)], 0)
+        narrower = [entry.value for entry in entries if entry.tag == "covers" and entry.value in keys]
+        return phrase._replace(key=narrower[0]) if narrower and phrase.key not in keys else phrase
 
     def _belongs(self, phrases: list[_Phrase], index: int, tags: list[str]) -> bool:
         """A preposition is the card's own, or leads up to an echo: "turn it on" is not "turn it off"."""
@@ -92,7 +110,7 @@ class Card:
     def _verb_among(self, places: list[int]) -> int | None:
         if not places or self._wording.language.verb_comes_last:
             return places[-1] if places else None
-        if "light_verb" not in self._wording.answers.tags(str(self._asked[places[0]].key)):
+        if "light_verb" not in self._wording.questions.tags(str(self._asked[places[0]].key)):
             return places[0]
         nouns = takewhile(lambda each: each.tag in ("article", "unknown"), self._asked[places[0] + 1 :])
         last = places[0] + sum(1 for _ in takewhile(lambda each: str(each.key).isalpha(), nouns))
@@ -129,8 +147,9 @@ class Card:
             return True
         if self.asks_to_undo() or all(each.tag != "yes" for each in phrases[:first]):
             return False
-        lead = self._wording.answers.tags(str(phrases[first - 1].key).rpartition(" ")[2])
-        return not lead.isdisjoint({"article", "pointer", *_PREPOSITIONS})
+        lead = str(phrases[first - 1].key).rpartition(" ")[2]
+        tags = self._wording.answers.tags(lead) | self._wording.questions.tags(lead)
+        return not tags.isdisjoint({"article", "pointer", *_PREPOSITIONS})
 
     def _joints(self, named: list[int]) -> Iterator[int]:
         """Each "and" of the card, but for one that only ends a description: "for given dates and location"."""
@@ -165,7 +184,7 @@ class Card:
         """A value after its label has no preposition, so any that gives no direction may lead up to it."""
         asked = self._asked[place]
         is_labelled = place > 0 and self._asked[place - 1].key == ":"
-        if is_labelled and "placing" in self._wording.answers.tags(echo.led_by):
+        if is_labelled and "placing" in self._wording.questions.tags(echo.led_by):
             return True
         return echo.is_source == asked.is_source and echo.led_by in ("", asked.led_by)
 
@@ -200,7 +219,7 @@ class Card:
                 yield "value", name[0]
                 size = name[1]
             elif found and not (size > 1 and found.end <= tokens[index + size - 1].end):
-                yield from self._own(found)
+                yield from self._own(found, words[index - 1])
                 size = sum(each.start < found.end for each in tokens[index : index + 64])
             elif entry is None and token.kind in ("digits", "code", "email"):
                 yield "other_value", ""
@@ -229,7 +248,7 @@ class Card:
                 longest = self._names[spelled], size
         return longest
 
-    def _own(self, found: Any) -> Iterator[tuple[str, str | int]]:
+    def _own(self, found: Any, lead: str) -> Iterator[tuple[str, str | int]]:
         # "At 7" repeats 19:00: the card settles which of the two readings is meant.
         readings = (found.value, *found.others) if found.others or not found.doubt else ()
         for reading in readings if found.kind != "ordinal" else ():
@@ -238,7 +257,14 @@ class Card:
             if None not in places:
                 yield from (("value", place) for place in dict.fromkeys(places) if place is not None)
                 return
-        yield "other_value", ""
+        yield "unknown" if self._is_history(found.value, lead) else "other_value", ""
+
+    def _is_history(self, said: Any, lead: str) -> bool:
+        """ "Is it from 2011?" and "from five years ago" can correct nothing, unless the card has a date."""
+        is_year = isinstance(said, Decimal) and said in range(1900, self._setting.now.year)
+        is_long_ago = type(said) is date and said.year < self._setting.now.year
+        has_dates = any(isinstance(value, date) for value in self._values)
+        return (is_year or is_long_ago) and not has_dates and "source" in self._wording.answers.tags(lead)
 
     def _place_of(self, said: Any) -> int | None:
         return next((place for place, own in enumerate(self._values) if self._equal(said, own)), None)

@@ -4,6 +4,7 @@ Its subject cannot be listed, so its form is: each clause opens as a question do
 change or doubt, or a value that is not the card's.
 """
 
+import re
 from collections.abc import Iterator
 
 from onrecord.text.assent.echo import Card
@@ -52,7 +53,9 @@ def start_of_inquiry(tokens: list[Token], wording: Wording) -> tuple[int, int]:
 
 def only_asks(rest: str, wording: Wording, card: Card) -> bool:
     words = [token.word for token in tokenize(rest)]
-    if _wavers(words, wording):
+    if _wavers(words, wording) or any(
+        re.search(each, " ".join(words)) for each in wording.language.request_traps
+    ):
         return False
     for clause in _clauses(words, wording):
         tags = {entry.tag if entry else "unknown" for _, entry in wording.answers.scan(clause)}
@@ -141,7 +144,11 @@ def _names_information(words: list[str], wording: Wording, *, whole: bool) -> bo
     if whole and len(words) > _LONGEST_NOUN_PHRASE:
         return False
     for index in range(min(len(words), _LONGEST_NOUN_PHRASE)):
-        if _sizes(words, index, "information", wording) and _noun_ends(words, index + 1, wording):
+        is_pointed_at = index == 0 or _sizes(words, index - 1, "possessive", wording)
+        tags = wording.questions.tags(words[index])
+        if ("information" in tags or ("choice" in tags and is_pointed_at)) and _noun_ends(
+            words, index + 1, wording
+        ):
             return True
         # "Send it to my work address" asks for no address.
         if words[index] in _BREAKS or _sizes(words, index, "directs", wording):

@@ -34,6 +34,8 @@ class Language:
     # A dot after a title never ends a sentence; after an abbreviation it does before a capital.
     titles: frozenset[str]
     abbreviations: frozenset[str]
+    # Regular expressions that show a request for information to be a wish.
+    request_traps: tuple[str, ...] = ()
     # Words of agreement that are still read when a key slips. None is a slip away from another word.
     easily_mistyped: str = ""
     # Below this hour, a time that names no half of the day may mean either.
@@ -45,6 +47,7 @@ class Language:
     # How number words are typed without accents, and how text2num wants them.
     respellings: tuple[tuple[str, str], ...] = ()
     dotted_ordinals: bool = False
+    capitalises_nouns: bool = False
     verb_comes_last: bool = False
     # "Dólar canadiense", and not "Canadian dollar".
     noun_comes_first: bool = False

@@ -13,7 +13,7 @@ VALUES: Listing = {
     "minus": "minus",
     "and_a_half": "einhalb, und ein halb",
     "scale": {
-        "dutzend": 12,
+        "dutzend, dtzd": 12,
         "hundert": 100,
         "tausend, tsd, k": 10**3,
         "million, millionen, mio, mio.": 10**6,
@@ -42,7 +42,7 @@ VALUES: Listing = {
     "unit": {
         "minute, minuten, min": "minute",
         "stunde, stunden, std": "hour",
-        "tag, tage, tagen": "day",
+        "tag, tage, tagen, tg, tg.": "day",
         "woche, wochen": "week",
         "monat, monate, monaten, monats": "month",
         "jahr, jahre, jahren, jahres": "year",
@@ -127,7 +127,7 @@ VALUES: Listing = {
         "frühmorgens, in der früh": "am",
         "spätnachmittags, spätabends": "pm",
     },
-    "named_hour": {"mittag": 12, "mitternacht": 0},
+    "named_hour": {"mittag, mittagszeit": 12, "mitternacht, mitternachts": 0},
     "named_minutes": {"viertel": 15},
     "minutes_first": {"nach": 1, "vor": -1},
     "half_hour": {"halb": -30, "dreiviertel, drei viertel": -15},
@@ -150,7 +150,7 @@ VALUES: Listing = {
         "viereinhalb": "4.5",
         "fünfeinhalb": "5.5",
     },
-    "half_a": "eine halbe, ein halbes, halbe, halbes",
+    "share": {"eine halbe, ein halbes, halbe, halbes": 2},
     "bare_number": {
         "keine, keins": 0,
     },
@@ -261,6 +261,7 @@ LANGUAGE = Language(
             "dez",
         }
     ),
+    capitalises_nouns=True,
     joins_words=True,
     dotted_ordinals=True,
     verb_comes_last=True,

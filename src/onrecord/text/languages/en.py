@@ -19,7 +19,7 @@ VALUES: Listing = {
     "minus": "minus, negative",
     "and_a_half": "and a half, and one half",
     "scale": {
-        "dozen, dozens": 12,
+        "dozen, dozens, doz, dozs, dz": 12,
         "hundred": 100,
         "thousand, k, grand": 10**3,
         "lakh, lakhs": 10**5,
@@ -151,7 +151,8 @@ VALUES: Listing = {
     "just_past": "this past, this last",
     # The first and last hour at which each is taken.
     "meal": {"breakfast, brunch": (5, 12), "lunch": (11, 15), "dinner, supper": (16, 23)},
-    "half_a": "half a, a half, half",
+    # Before a scale, these divide it.
+    "share": {"half a, a half, half": 2, "{a|} quarter {of a|}": 4},
     # These are numbers only as a whole answer.
     "bare_number": {"none, nil, nought": 0, "a couple, a pair": 2},
     # After the hour of a 24-hour clock: "1930 hours".
@@ -168,7 +169,7 @@ VALUES: Listing = {
         "adults, grown ups, grownups, friends, colleagues, brothers, sisters, men, women": ("adult", None),
         "adult, wife, husband, partner, spouse, girlfriend, boyfriend, fiance, fiancee, friend": ("adult", 1),
         "colleague, boss, mother, mom, mum, father, dad, brother, sister, aunt, uncle, cousin": ("adult", 1),
-        "grandmother, grandma, grandfather, grandpa, man, woman, grown up": ("adult", 1),
+        "grandmother, grandma, grandfather, grandpa, granddad, granny, man, woman, grown up": ("adult", 1),
         "couple, parents": ("adult", 2),
         "children, kids, sons, daughters, boys, girls, babies, toddlers, infants, teenagers": ("child", None),
         "child, kid, son, daughter, boy, girl, baby, toddler, infant, newborn, teenager, teen": ("child", 1),
@@ -224,12 +225,13 @@ VALUES: Listing = {
 
 ANSWERS: Listing = {
     # One of these makes a yes, if every other word is accounted for.
-    "yes": """yes, yeah, yea, yeh, ya, yah, yep, yeps, yup, yip, yas, yeap, yeppers, yessir, yessiree, aye, y,
-        uh huh, sure, surely, sure thing, for sure, absolutely, {most|} {definitely|certainly}, of course,
-        ofcourse, indeed, indeedy, affirmative, positive, positively, exactly, precisely, undoubtedly, gladly,
-        without {a|} doubt, no doubt, by all means, you {bet|betcha}, agreed, agree, accept, accepted,
-        approve, approved, authorize, authorise, authorized, confirm, confirmed, confirming, consent, i'm in,
-        count me in, you have my {approval|permission|confirmation|consent|ok|blessing|go ahead}, green light,
+    "yes": """yes, yeah, yea, ye, yeh, ya, yah, yep, yeps, yup, yip, yas, yeap, yeppers, yessir, yessiree,
+        aye, y, uh huh, sure, surely, sure thing, for sure, absolutely, {most|} {definitely|certainly},
+        of course, ofcourse, indeed, indeedy, affirmative, positive, positively, exactly, precisely,
+        undoubtedly, gladly, without {a|} doubt, no doubt, by all means, you {bet|betcha}, agreed, agree,
+        accept, accepted, approve, approved, authorize, authorise, authorized, confirm, confirmed, confirming,
+        consent, i'm in, count me in,
+        you have my {approval|permission|confirmation|consent|ok|blessing|go ahead}, green light,
         {proceed|continue|go ahead|go forward|move forward|move ahead} {with|}, go right ahead,
         go for {it|that}, go on, go through with {it|that}, carry on, do {it|that|this|so}, do it now,
         please do, let's go, lets go, make {it|that} {so|happen}, {lock|put} {it|that} in,
@@ -239,9 +241,9 @@ ANSWERS: Listing = {
         bingo, bullseye, spot on, right on, dead on, on point, on the {money|nose|mark}, {you|} nailed it,
         roger, roger that, righto, right you are, {you|u|you've|you have|youve} {got|gotten} {it|that},
         you got me,
-        {you|u|you've|you have|youve} {got|understood|} {it|that|this|everything|it all|that all|all that|
-            them|all of that|all of it|the details|all the details} {right|correct|correctly|down|perfect|
-            perfectly}, you {heard|understood} {me|} {right|correctly|perfectly},
+        {you|u|you've|you have|youve} {got|gotten|understood|} {it|that|this|everything|it all|that all|
+            all that|them|all of that|all of it|the details|all the details} {right|correct|correctly|down|
+            perfect|perfectly}, you {heard|understood} {me|} {right|correctly|perfectly},
         {you are|you're|youre} {right|correct},
         {that's|thats|that is|this is|that'll be|that would be|that will be} {it|the one|the plan|the ticket},
         {that's|that is|that sounds} more like it, {that's|thats|that is|is|s|all} true,
@@ -252,7 +254,7 @@ ANSWERS: Listing = {
         {what|the one} {i'm|i am|i was|we're|we are|we were} {looking for|after|requesting|asking for|
             hoping for|thinking},
         {i|we} {really|do|} {like|love} {it|that|this|that one|this one|that idea|that plan|that option},
-        {i|we} {like|love} the sound of {that|it}, {i|we} {d|would} {like|love} {that|it|to}, love it,
+        {i|we} {like|love} the sound of {that|it}, {i|we} {d|would} {like|love} {that|it}, love it,
         {i'll|i will|we'll|we will} {take|go with} {it|that|this|them|that one|this one},
         {i'm|i am|im|we're|we are} {happy|fine|ok|okay|good|satisfied|pleased|comfortable|on board} with,
         correct, correctly, accurate, exact, perfect, perfectly, perfecto, ideal, acceptable, agreeable,
@@ -284,14 +286,16 @@ ANSWERS: Listing = {
         {i|we} have no {problem|problems|issue|issues} with, {correct|right} on all counts,
         what {i'm|i am} {looking|trying|wanting} to do, what {i|we} {need|want} done,
         let's {go ahead|proceed|continue} {with|}, yes {i am|we are|you may|you are|you have|you did},
-        {i'm|i am} sure about {that|it}, {those|these|they} are the {right|correct} {details|ones}""",
+        {i'm|i am} sure about {that|it}, {those|these|they} are the {right|correct} {details|ones},
+        {works|work|fits|suits me} better, fits {into|in|in with|with} {my|our} {schedule|plans|day},
+        {the one|what} {i'll|i will} {take|go with}""",
     # The same, but these may only mean "I heard you", so they do not outweigh a parting word.
     "mild_yes": """ok, okay, okey, oki, okie, k, kk, {okey|okie} {dokey|dokie|doke}, alright, allright,
         all right, alrighty, right, good, great, fine, excellent, awesome, wonderful, fantastic, amazing,
         splendid, lovely, brilliant, terrific, superb, super, fabulous, beautiful, cool, nice, marvelous,
         marvellous, outstanding, sweet, delightful, wonderfully, nicely, swell, dandy, peachy, neat, stellar,
         phenomenal, magnificent, {s|is|sounds|seems} {reasonable|convenient}, fits, apt,
-        a {good|great|perfect} {time|date|choice|fit}""",
+        a {good|great|perfect} {time|date|choice|fit}, try {it|that|this}, good stuff""",
     "no": """no, nope, nah, naw, n, negative, no way, not {now|today|really|at all|anymore|interested},
         {absolutely|definitely|certainly|of course} not, {i'd|i would|} rather not, better not, let's not,
         decline, i refuse, never mind, nevermind, forget {it|that|about it}, i {ve|have|} changed my mind,
@@ -315,13 +319,13 @@ ANSWERS: Listing = {
         thankyou, thx, thanx, thnx, ty, cheers, many thanks,
         {thanks|thank you} {a lot|a bunch|a ton|a million|so much|very much|so very much|again|in advance|
             kindly}, for {all|} {your|the} {help|assistance|time|effort},
-        for {that|this|confirming|checking|asking|helping|helping me|doing that|doing this|everything},
+        for {that|this|confirming|asking|helping|helping me|doing that|doing this|everything},
         {i|} {really|do|} appreciate {it|that|this|you|your help|the help}, {much|greatly|} appreciated,
         much obliged,
         {you've been|you have been|you're|you are} {a great help|a big help|very helpful|so helpful|the best|
             a lifesaver|a star}, {good|great|nice} {job|work}, well done, sir, madam, maam, ma'am, buddy,
         mate, dude, my friend, assistant, oh, ah, wow, yay, hey, woohoo, hooray, 🙂, 😊, 😀, 😃, 😁, 🙏, 🎉, ❤, :),
-        :-)""",
+        :-), you're {awesome|great|fantastic|amazing}""",
     # May stand beside a no, and never beside a yes.
     "regret": "sorry, i'm sorry, i am sorry, actually, after all, anyway, though, for now, i'm good",
     # May stand beside either.
@@ -351,11 +355,11 @@ ANSWERS: Listing = {
         {i'm|i am|we're|we are} {so|very|really|} {excited|thrilled|delighted|happy|satisfied|pleased},
         {that|this} {time|date|day|place|price|timing}, get {me|us|it|them}, as soon as {possible|you can},
         asap, see you {then|there}, simply, {you|u} {mentioned|listed|provided|stated} {is|are},
-        try {it|that|this}, make {it|that} {for then|}, for then, finally, real, mighty,
+        make {it|that} {for then|}, for then, finally, real, mighty,
         {everything|all|it all|all that|all of that} {seems|appears|looks} to be, further, like that,
         to all of {that|it},
         {the|your|my} {above|given|mentioned|provided|listed|reservation|booking|} {details|information|
-            info} {is|are|look|looks|seem|seems}, {it|that} will""",
+            info} {is|are|look|looks|seem|seems}, {it|that} will, {i|we} {wish|intend} to, {i|we} do""",
     # Words that repeat one another, when the card has any of them.
     "kindred": {
         "book, booking, reserve, reservation, reservations, schedule, arrange, set {it|that} up": "book",
@@ -381,11 +385,6 @@ ANSWERS: Listing = {
     "preposition": "to, into, onto, on, off, in, at, for, with, of, by, up, down, out, back",
     # Never an echo, even if the card's question has them.
     "negation": "not, never, without, t",
-    # Second tags of words above: these point at a noun, and these prepositions give no direction.
-    "pointer": "that, this, those, these",
-    "placing": "on, in, at",
-    # As a card's verb, these leave the meaning to a noun: "make a reservation".
-    "light_verb": "make, place",
 }
 
 QUESTIONS: Listing = {
@@ -394,6 +393,13 @@ QUESTIONS: Listing = {
         you'd like to, you want me to, you want, you would like, shall i, should i, may i, can i,
         do you want me to, would you like me to, do you want to, would you like to, do you want,
         would you like, are you sure you want to, want me to""",
+    # For an echo of the card: these point at a noun, and these prepositions give no direction.
+    "pointer": "that, this, those, these",
+    "placing": "on, in, at",
+    # A word, and a narrower one of the card that it may repeat.
+    "covers": {"book, order": "buy", "add, create": "set", "set, save": "add"},
+    # As a card's verb, these leave the meaning to a noun: "make a reservation".
+    "light_verb": "make, place",
     # Open a request for information, whatever follows.
     "asks": """what, whats, which, who, whose, how, hows, whether, whether or not, is, are, does, did, isn,
         {where|when} {is|s|are|do|does|did|will|was|would|exactly|am i},
@@ -407,33 +413,40 @@ QUESTIONS: Listing = {
         know, find out, {ask|check|see} {if|whether|what|how}, wonder, wondering, was wondering,
         curious {about|if|whether|what|how}, any idea {what|how|where|when|if}, can {i|we} {smoke|park},
         can {i|we} {bring|take|have|keep} {pets|a pet|a dog|a cat|my dog|my cat|my pet},
-        do you think {it|they|the}, {when|where} {should|can} {i|we} {expect|find|meet|catch|pick}""",
+        do you think {it|they|the}, {when|where} {should|can} {i|we} {expect|find|meet|catch|pick}, wat, wich,
+        witch, hoe {many|much|long}, tel me, {at|in|from|to} witch, figure out, inform me,
+        {i am|i'm|i'll be|i will be} {reaching|leaving|arriving|departing|going} {at|from|in|to} {which|what},
+        would it arrive, can {i|we} check {in|} {a bag|bags}""",
     # Open one only if what they ask for is information: "can I get the address", not "a window seat".
     "fetches": """get, give, find, provide, share, need, want, like, check, look up, grab, tell, fetch,
         require, {get|give|send|find|provide|show|grab|text|fetch|read} {me|us},
         {help|provide|supply} me with, ask for, {can|could|may} {i|we} {please|also|} have, you have, to have,
         have you, have you got, you got, list, {what|how} about, pull up, look for, search for, obtain,
-        specify, mention, interested in, happen to have, any chance you have""",
+        specify, mention, happen to have, any chance you have""",
     # May come before an opener.
     "polite": """{can|could|would|will|may|do} {you|u}, {can|could|may|shall} i, {can|could} we, i, i'd,
-        i would, i'll, i will, i'm, i am, we, {like|want|need|happen|love|wish|wanted|have} to, wanna, just,
-        now, so, then, please, pls, kindly, also, oh, one {more|other|last} {thing|question},
+        i would, i'll, i will, i'm, i am, {like|want|need|happen|love|wish|wanted|have} to, wanna, just, now,
+        so, then, please, pls, kindly, also, oh, one {more|other|last} {thing|question},
         {a|one|} {quick|} question, tell me, by the way, help me, {can|may} i ask, if you {could|can|would},
         i forgot to ask, before i forget, {just|} out of curiosity, just curious, additionally, in addition,
         lastly, finally, meanwhile, again, for my records, while you're at it, {would|will} you be able to,
         are you able to, possibly, exactly, hmm, real quick, quickly, {i'm|i am} curious,
-        {can|could} you also""",
+        {can|could} you also, {cold|ca|cud} you, i almost forgot to ask""",
     "information": """address, addresses, adress, addres, number, numbers, phone, telephone, contact, email,
-        website, price, prices, pricing, cost, costs, total, fare, fee, fees, rate, rates, charge, charges,
-        rent, rating, ratings, reviews, details, detail, info, information, name, names, location, directions,
-        status, balance, time, times, timing, timings, hours, duration, length, estimate, eta, range, genre,
-        director, cuisine, station, stations, airport, airports, venue, reference, policy, year, album,
-        artist, singer, airline, airlines, terminal, category, stops, humidity, wind, temperature, wifi,
-        amenities, actors, cast, code""",
+        website, price, prices, pricing, cost, costs, total, fee, fees, charge, charges, rating, ratings,
+        reviews, details, detail, info, information, directions, status, balance, duration, length, estimate,
+        eta, range, director, reference, policy, humidity, wind, temperature, amenities, actors, cast""",
+    # Information only right after a `possessive`: "the airline" is asked for, and "Delta Airlines" is chosen.
+    "choice": """time, times, timing, timings, hours, name, names, location, fare, rate, rates, rent, genre,
+        cuisine, station, stations, airport, airports, venue, year, album, artist, singer, airline, airlines,
+        terminal, category, stops, code""",
+    "possessive": """the, their, its, his, her, s, and, bus, arrival, departure, destination, origin, start,
+        wait, total, exact""",
     # What may come after such a noun: "the price of it", but not "the price lowered".
     "follows": """of, for, to {the|contact|call|reach}, there, please, pls, again, as well, too, also, at the,
         in case, incase, just in case, i can, that i can, so {that|} i can, is, {will|would} be, where, if,
-        per, {they|it} {serve|serves|offer|offers|have|has}, along with, handy, thanks, thank you""",
+        per, {they|it} {serve|serves|offer|offers|have|has}, along with, handy, thanks, thank you,
+        {i|we} can use, from where, regarding, about, on {the|this|it}""",
     # Before such a noun, these make it a place to send something, and no longer what is asked for.
     "directs": "it, them, that, this, to, at, on, in, under, from, by, my, our, me",
     # Anywhere in the request, these hint at a change, a condition, second thoughts or confusion.
@@ -453,7 +466,8 @@ QUESTIONS: Listing = {
         how it, how you, how i, when you, where you, must, has to, need to be, needs to, is a, is an, is fine,
         is ok, is okay, is good, am i confirming, am i agreeing, confirm, confirming, decline, did you say,
         who are you, this work, which order, which one, is this about, say again, repeat, understand,
-        it have to, this have to, that have to, did i, could have, details again""",
+        it have to, this have to, that have to, did i, could have, details again, others, alternative,
+        alternatives, any more, propose, what of""",
     # May be a whole clause of the request: "where do I leave from, and when?"
     "aside": """arriving at, arrive at, arrive to, going to, where, when, in total, if so, if any, from, to,
         arrives to, arrives at, just in case, if you {know|can|have it|don't mind}, if i {need|may ask},
@@ -477,13 +491,14 @@ QUESTIONS: Listing = {
         {know|me|out} what {i|we} {will|ll|owe|am paying},
         {long|time} {will it be|is it|will it take|does it take} {before|until}, have to wait, need to wait,
         wait time, {is|s} the wait, it will be, the day after, {stop|stops} at, {supposed|suppose} to be like,
-        do you think {it|they|the}, {we|i} will make, {i|we} can use to, if i so desire, what else,
+        do you think {it|they|the}, {we|i} will make, {i|we} can use to, if i so desire,
         {is|s} {it|this|that} a {good|furnished|nice|kid|child|family|pet|smoking},
         {is|s} {there|this|that} a {bar|patio|pool}, {long|time} will it be, {likely|expected} to be,
         when it {arrives|lands|leaves|departs|starts}, {know|me|out} {where|when} {i|we},
         if i have {any|} questions, {bus|flight|train} make, food do they make,
         other {people|users|customers|patients}, {users|people|customers} think, any chance you {have|know},
-        have to change {buses|trains|planes}""",
+        have to change {buses|trains|planes}, something {more|} about, figure out if, free option,
+        can use to call, {it|that} might be""",
 }
 
 LANGUAGE = Language(
@@ -506,7 +521,7 @@ LANGUAGE = Language(
         "should be (right|correct)",
         # "Correct" as a verb, and things that are to stay as they are.
         "(?<!is )(?<!'s )(?<!are )correct (it|that|this|them|the|my)(?!'| is| will| would| works| sounds| looks)",
-        "in order to|deal with|^(now )?it works\\W*$|love to, really|^(what|as) (i|we) \\w+\\W*$",
+        "in order to|deal with|^(now )?it works\\W*$|^(what|as) (i|we) \\w+\\W*$",
         # A question without its mark.
         "(?<!that )(?<!this )is (it|that|this|everything|the information)|are (you|those|these|they|the)",
         "(does|did|would) (that|it|this|you|i|they|the)|do (you|i|they)|you confirm",
@@ -520,12 +535,16 @@ LANGUAGE = Language(
         r"(?<!it )(?<!that )(?<!this )(?<!sure )(?<!ly )is\W*$",
         r"(and|also|plus|by the way|(ok|okay|yes|yeah),? well|(?<!do )(?<!it )so|i|the|my|a|an)\W*$",
     ),
+    # "I need the name on it fixed".
+    request_traps=(
+        r"(need|want|like|get|have) the \w+ (of|on|for) .*(?<!serv|book|ocat|tion|ffer|lect)ed\W*$",
+    ),
     fraction_endings=("llionths",),
     respellings=(("ninty", "ninety"), ("eigthy", "eighty"), ("fivety", "fifty"), ("twelfe", "twelve")),
     endings=("ing", "ed"),
     easily_mistyped="""yes yeah yep yup okay sure good fine great right correct perfect confirm confirmed exactly
         absolutely definitely certainly excellent awesome wonderful fantastic alright proceed please thanks thank
-        sounds works everything details information""",
+        sounds thats works everything details information""",
     titles=frozenset({"mr", "mrs", "ms", "dr", "prof", "mt", "vs", "e.g", "i.e"}),
     abbreviations=frozenset(
         {"st", "ave", "rd", "apt", "etc", "inc", "ltd", "co", "jr", "sr", "approx", "ref", "tel", "ext"}

@@ -15,7 +15,7 @@ VALUES: Listing = {
     "minus": "menos",
     "and_a_half": "y medio, y media",
     "scale": {
-        "docena, docenas": 12,
+        "docena, docenas, dz": 12,
         "mil, k": 10**3,
         "millón, millones": 10**6,
         "millardo, millardos": 10**9,
@@ -47,7 +47,7 @@ VALUES: Listing = {
     },
     "cents": {"céntimo, céntimos, centavo, centavos": None, "penique, peniques": "GBP"},
     "unit": {
-        "minuto, minutos, min": "minute",
+        "minuto, minutos, min, mins": "minute",
         "hora, horas": "hour",
         "día, días": "day",
         "semana, semanas": "week",
@@ -77,7 +77,7 @@ VALUES: Listing = {
     "month": {"sep, set, setiembre": 9},
     "homonym": "mar, ago, set, real, reales, sol, soles, marco, marcos, corona, colón",
     "end_of": "final de, final del, fin de, fin del",
-    "end_of_day": "final del día, fin del día",
+    "end_of_day": "{final|fin} {del|de} día",
     "holiday": {
         "pascua, domingo de pascua": 0,
         "viernes santo": -2,
@@ -147,7 +147,7 @@ VALUES: Listing = {
     "named_number": {
         "veintiun": 21,
     },
-    "half_a": "medio, media",
+    "share": {"medio, media": 2},
     "bare_number": {
         "ninguno, ninguna": 0,
         "un par": 2,

@@ -117,7 +117,7 @@ VALUES: Listing = {
         "petit déjeuner": (5, 12),
         "dîner": (17, 23),
     },
-    "half_a": "un demi, une demi, demi",
+    "share": {"un demi, une demi, demi": 2},
     "bare_number": {
         "aucun, aucune": 0,
     },

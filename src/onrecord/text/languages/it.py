@@ -116,7 +116,7 @@ VALUES: Listing = {
         "pranzo": (11, 15),
         "cena": (18, 23),
     },
-    "half_a": "mezzo, mezza",
+    "share": {"mezzo, mezza": 2},
     "bare_number": {
         "nessuno, nessuna": 0,
         "un paio": 2,

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from babel import Locale
 
 _EVERYWHERE: Listing = {
-    "currency": {"chf": "CHF", "u.s.$, u$s, u$d": "USD", "au$": "AUD"},
+    "currency": {"chf": "CHF", "u.s.$, u$s, u$d": "USD", "au$": "AUD", "mex$": "MXN"},
     "cents": {"¢": None},
     "arithmetic": "%, ‰, ^, ×, ÷, m, b",
     "money_scale": {"m, mm, mio": 10**6, "b": 10**9},

@@ -22,7 +22,7 @@ def add_implied_count(chart: Chart, label: str) -> None:
     }
     if not asked or len(chart.tokens) > _LONGEST_ANSWER:
         return
-    wanted = _PEOPLE if "person" in asked else asked
+    wanted = _PEOPLE if "person" in asked else asked | ({"person"} if "adult" in asked else set())
     first = max((lead.after for lead in chart.starting(0, "count_lead")), default=0)
     index, total, is_sum = first, 0, False
     while group := _group_at(chart, index):

@@ -12,7 +12,22 @@ if TYPE_CHECKING:
     from babel import Locale
 
 # CLDR has these only as narrow symbols, which Babel leaves out.
-_NARROW_SIGNS = {"₽": "RUB", "₺": "TRY", "₴": "UAH", "₦": "NGN", "₭": "LAK", "฿": "THB", "c$": "CAD"}
+_NARROW_SIGNS = {
+    "₽": "RUB",
+    "₺": "TRY",
+    "₴": "UAH",
+    "₦": "NGN",
+    "₭": "LAK",
+    "฿": "THB",
+    "c$": "CAD",
+    "₡": "CRC",
+    "₲": "PYG",
+    "₵": "GHS",
+    "₸": "KZT",
+    "₮": "MNT",
+    "₾": "GEL",
+    "₼": "AZN",
+}
 # Any of these may be written with a bare $. The locale's own is meant, or else the first.
 DOLLARS = ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN", "ARS", "CLP", "COP")
 

@@ -165,7 +165,7 @@ def _checked_by_weekday(match: Match, chart: Chart) -> Any:
 def _weekday_and_day(match: Match, chart: Chart) -> Any:
     day = match["day"]
     # In "Friday 7 pm" and "Friday 2 people" the number is no day.
-    if not chart.starting(day.first, "ordinal") and not chart.starting(day.after, "stop"):
+    if not chart.starting(day.first, "ordinal") and not chart.starting(day.after, "stop", "weekday"):
         return None
     nearest = [next(occurrences(chart.today, day.value, step=step)) for step in (1, -1)]
     fitting = [each for each in nearest if each.weekday() == match.value("weekday")]
@@ -227,6 +227,21 @@ def _from_date(match: Match, chart: Chart) -> Any:
     if may_be_stay and unit == "day" and isinstance(moved, date) and "days_away" not in match["date"].parts:
         return Unsure(moved, (match.value("date"),))
     return moved
+
+
+def _weeks_after(match: Match, chart: Chart) -> Any:
+    """ "A week tomorrow", "a fortnight on Friday". Inside a sentence, the week may be a stay."""
+    (count, unit), start = match.value("length"), match["date"]
+    is_idiom = unit in ("week", "fortnight") and start.parts.keys() in ({"days_away"}, {"weekday"})
+    return _moved(start.value, count, unit) if is_idiom and match["length"].first == 0 else None
+
+
+def _on_weekday(match: Match, chart: Chart) -> Any:
+    """ "In 3 days, on Friday": the weekday only checks a date that is said in another way."""
+    said = match["date"]
+    if "weekday" in said.parts or "days_away" in said.parts:
+        return None
+    return unsure_if(said.value.weekday() != match.value("weekday"), said.value)
 
 
 def _from_day_away(match: Match, chart: Chart) -> Any:
@@ -311,6 +326,7 @@ DATE_RULES: tuple[Rule, ...] = (
         _nth_of_month,
     ),
     ("dated", "the? end_of month=months_away|the_month", _end_of_month),
+    ("dated", "the? end_of years_away", lambda m, c: date(c.today.year + m.value("years_away"), 12, 31)),
     ("dated", "the? day month=ordinal year?", _month_as_ordinal),
     *HOLIDAY_RULES,
     ("date", "relative? weekday|short_weekday ,|(? dated", _checked_by_weekday),
@@ -331,6 +347,10 @@ DATE_RULES: tuple[Rule, ...] = (
     ("date", "length shift the? date", _from_date),
     ("date", "offset", lambda m, c: _moved(c.today, *m.value("offset"))),
     ("date", "days_away leading length", _from_day_away),
+    ("date", "length on? date", _weeks_after),
+    ("date", "date on weekday", _on_weekday),
+    ("date", "weekday ,? date", _on_weekday),
+    ("date", "the day weekday", _weekday_and_day),
     ("date", "from? [ the? day ] until|and|or dated", _start_of_range),
     ("date", "start=date until [ the? day=nth ]", _end_of_range),
     ("date", "start=dated until|and|or [ the? day ]", _end_of_range),

@@ -142,6 +142,7 @@ def _date_goes_on(beside: _Neighbours) -> bool:
         or beside.after("unit", past=("the",))
         or beside.year_follows()
         or beside.ends_an_offset()
+        or ("weekday" in beside.term.parts and any("." in each.value for each in beside.after("figures")))
         or [each for each in beside.before("relative") if each.value]
         or (opens_with_number and (beside.before("figures") or beside.before("year", past=("separator",))))
         or beside.after("stop", past=("shift",))

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import Any
 
-from onrecord.text.values.chart import Chart, Match, Rule, Unsure, same
+from onrecord.text.values.chart import Chart, Match, Rule, Term, Unsure, same, unsure_if
 
 _HALF = Decimal("0.5")
 
@@ -96,7 +96,17 @@ def _counts(match: Match, chart: Chart) -> Any:
         )
         if chart.starting(term.first, "article") or (pointed and chart.starting(term.first, "pronoun")):
             return None
-    return term.value
+    return unsure_if(_is_a_surname(term, chart), term.value)
+
+
+def _is_a_surname(term: Term, chart: Chart) -> bool:
+    """ "Claudia Tausend"."""
+    name = Term(max(0, term.first - 1), term.after)
+    return (
+        term.after - name.first == 2
+        and bool(chart.starting(term.first, "scale"))
+        and chart.said(name).istitle()
+    )
 
 
 def _suffixed(match: Match, chart: Chart) -> int | None:
@@ -110,6 +120,7 @@ NUMBER_RULES: tuple[Rule, ...] = (
     ("numeral", "n=digits|words", same("n")),
     ("decimals", "point|loose_point [ a=numeral|oh b=words|oh? c=words|oh? ]", _spoken_digits),
     ("plain", "numeral point decimals", _decimal),
+    ("plain", "oh point decimals", _decimal),
     ("plain", "[ numeral loose_point decimals ] stop|currency", _decimal),
     ("plain", "point decimals", lambda m, c: Unsure(_decimal(m, c)) if _decimal(m, c) else None),
     ("plain", ". figures", _leading_point),
@@ -117,7 +128,7 @@ NUMBER_RULES: tuple[Rule, ...] = (
     ("plain", "numeral", same("numeral")),
     ("scaled", "plain scale again=scale?", _scaled),
     ("scaled", "plain separator scale", _scaled),
-    ("scaled", "half_a scale", lambda m, c: Decimal(m.value("scale") // 2)),
+    ("scaled", "share scale", lambda m, c: Decimal(m.value("scale") // m.value("share"))),
     ("scaled", "article scale again=scale?", _scaled),
     ("scaled", "plain scale=money_scale", _scaled_by_letter),
     ("summed", "scaled and? rest=numeral|scaled", _with_remainder),

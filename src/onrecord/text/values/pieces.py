@@ -61,7 +61,11 @@ def _is_scaled(text: str, parts: list[Token], conventions: Conventions) -> bool:
     if [part.kind for part in parts] != ["digits", "word"]:
         return False
     before = text[max(0, parts[0].start - 2) : parts[0].start].strip()[-1:]
-    is_amount = not parts[0].word.isdecimal() or (before != "" and unicodedata.category(before) == "Sc")
+    is_amount = (
+        len(parts[1].word) > 2
+        or not parts[0].word.isdecimal()
+        or (before != "" and unicodedata.category(before) == "Sc")
+    )
     return is_amount and "money_scale" in conventions.phrases.tags(parts[1].word)
 
 

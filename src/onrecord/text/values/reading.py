@@ -95,7 +95,12 @@ def _choose(chart: Chart) -> list[tuple[Kind, Term]]:
             chosen.append((kind, term))
     chosen.sort(key=lambda each: each[1].first)
     return [
-        (kind, term._replace(doubt=True, parts={}) if partly_read(chart, kind, term, owners) else term)
+        (
+            kind,
+            term._replace(doubt=True, others=(), parts={})
+            if partly_read(chart, kind, term, owners)
+            else term,
+        )
         for kind, term in chosen
     ]
 

@@ -10,6 +10,7 @@ from onrecord.text.values.numbers import whole
 _WITH_COLON = re.compile(r"(\d\d?):(\d\d)(?::([0-5]\d))?")
 _RUN_TOGETHER = re.compile(r"(\d\d?)\.?(\d\d)()")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_LONGEST_RANGE = 5
 _SECONDS_IN = {"second": 1, "minute": 60, "hour": 3600}
 
 
@@ -69,8 +70,11 @@ def _minutes_then_hour(match: Match, chart: Chart) -> Any:
     # "5 to 7 pm" is two hours or five minutes; after "from" it is two hours.
     if chart.ending(minutes.first, "from"):
         return None
-    # Asked for one time, a range that runs backwards or is spelled out is the less likely reading.
-    is_no_range = minutes.value >= match.value("hour").hour or chart.tokens[minutes.first].kind == "word"
+    # Asked for one time, a range that runs backwards, is long or is spelled out is the less likely reading.
+    is_no_range = (
+        not 0 < match.value("hour").hour - minutes.value <= _LONGEST_RANGE
+        or chart.tokens[minutes.first].kind == "word"
+    )
     is_plain = chart.expect == "time" and minutes.value in (5, 10) and is_no_range
     return unsure_if(not is_plain, _plus_minutes(match, chart))
 
@@ -113,7 +117,7 @@ def _with_letter(match: Match, chart: Chart) -> Clock | None:
 def _counts_no_nights(match: Match, chart: Chart) -> Clock | None:
     """A "3 night stay" is not at three in the morning."""
     half = match["half_of_day"]
-    is_bare_night = half.value == "night" and half.after - half.first == 1
+    is_bare_night = half.value == "night" and half.after - half.first == 1 and chart.expect != "time"
     return None if is_bare_night and not chart.ending(match["clock"].first, "at") else _in_half(match, chart)
 
 

@@ -1,10 +1,22 @@
-"""Every built-in sentence, by key."""
+"""Every built-in sentence, by key. The other languages are in `locales/`, and a test holds them to these keys.
+
+`{action}` and `{wanted}` are infinitives without "to". `{subject}`, `{label}` and `{noun}` come without an article.
+"""
 
 SENTENCES = {
     "value.none": "none",
     "value.yes": "yes",
     "value.no": "no",
     "value.bytes": "{count} bytes",
+    # What a field called `phone`, `email` or `zip` is called
+    "name.phone": "phone number",
+    "name.email": "email address",
+    "name.zip": "zip code",
+    # An act in words. English derives most from the operation's name; other languages quote an untranslated one.
+    "action.named": "{name}",
+    "action.named.for": "go ahead with “{name}” for {subject}",
+    "action.unnamed_subject": "your {noun}",
+    "action.details": "{action} ({details})",
     # Why a value was rejected
     "invalid": "I can't use that as the {label}.",
     "invalid.number": "The {label} must be a number.",
@@ -15,7 +27,7 @@ SENTENCES = {
     "invalid.less_than": "The {label} must be less than {limit}.",
     "invalid.less_than_equal": "The {label} can be at most {limit}.",
     "invalid.multiple_of": "The {label} must be a multiple of {limit}.",
-    "invalid.decimal_max_places": "The {label} can have at most {limit} decimal places.",
+    "invalid.decimal_max_places": "The {label} can have at most {count} decimal places.",
     "invalid.string_too_short": "The {label} is too short: the minimum length is {limit}.",
     "invalid.string_too_long": "The {label} is too long: the maximum length is {limit}.",
     "invalid.too_short": "For the {label} I need at least {limit}.",
@@ -57,6 +69,7 @@ SENTENCES = {
     "card.question.wish.instead": "You could {action} instead. Shall I go ahead?",
     "card.confirm": "Confirm",
     "card.decline": "Decline",
+    "receipt.did": "{action}.",  # In English alone, this action is in the past tense.
     "receipt.done": "Done: {action}.",
     "receipt.created": "It is on record as {subject}.",
     "change.on": "On {subject}, {changes}.",
@@ -133,6 +146,8 @@ SENTENCES = {
     "refused.not_identified": "I can't do that without knowing who you are.",
     "refused.too_many_attempts": "I can't check your details again in this conversation.",
     "refused.handed_off": "A person has taken over this conversation.",
+    "handoff.action": "talk to a person",
+    "handoff.summary": "Talk to a person.",
     "handoff.done": "I've passed this conversation to a person, who will take it from here.",
     "handoff.impossible": "I'm sorry, I can't transfer you to a person from here.",
     # The flow
@@ -160,6 +175,7 @@ SENTENCES = {
     "knowledge.cited": "{text} (Source: {source}.)",
     "not_understood": "I didn't understand “{words}”.",
     "attachment": "I haven't seen {name}. {reason}",
+    "attachment.read": "I've read {name}.",
     "attachment.unnamed": "your file",
     "attachment.no_model": "I can't read files here.",
     "attachment.gone": "It could not be fetched.",
@@ -179,4 +195,12 @@ SENTENCES = {
     "why.nothing": "I don't need anything from you just now.",
     "remark.fine": "All right.",
     "remark.enough": "All right. I'm here if you need anything else.",
+}
+
+# The sentences that read otherwise when their `{count}` is one.
+SINGULARS = {
+    "value.bytes": "{count} byte",
+    "invalid.decimal_max_places": "The {label} can have at most {count} decimal place.",
+    "change.more": "{count} more detail would change",
+    "attachment.count": "I can take {count} file in one message.",
 }

@@ -1,27 +1,58 @@
 """A conversation's way with words: its sentences, and its locale and zone for values."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, time, timedelta, tzinfo
 from decimal import Decimal
 from enum import Enum
 
-from onrecord.facts.english import SENTENCES
+from onrecord.facts.catalogue import Catalogue, built_in, language_of
 from onrecord.text import formatting
 from onrecord.text.money import Money
-from onrecord.text.names import humanize
+from onrecord.text.names import capitalize, humanize
+
+_MAY_ELIDE = re.compile(r"\b([dD]|[qQ]u)e (?=\{(\w+)\})")
+_VOWELS = tuple("aeiouàâéèêîô")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, init=False)
 class Wording:
-    locale: str = "en"
-    zone: tzinfo | None = None
+    """Without an app's `catalogue`, it speaks with the built-in one of its locale."""
+
+    locale: str
+    zone: tzinfo | None
+    catalogue: Catalogue
+
+    def __init__(
+        self, locale: str = "en", zone: tzinfo | None = None, catalogue: Catalogue | None = None
+    ) -> None:
+        self.locale, self.zone, self.catalogue = locale, zone, catalogue or built_in(locale)
+
+    @property
+    def language(self) -> str:
+        """The language of the sentences, which is English in a locale that has no catalogue."""
+        return self.catalogue.language
 
     def say(self, key: str, /, **parts: object) -> str:
-        return SENTENCES[key].format_map(parts)
+        """A built-in sentence. One that has plural forms goes by the part `count`."""
+        template = self.catalogue.sentences[key]
+        if not isinstance(template, str):
+            count = parts.get("count")
+            template = template.forms[template.index(count) if isinstance(count, int) else -1]
+        if self.catalogue.language == "fr":
+            template = _elided(template, parts)
+        text = template.format_map(parts)
+        return capitalize(text) if template[0] == "{" and template[-1] in ".?" else text
+
+    def translate(self, text: str) -> str:
+        """A text that is written in the app's code. Never give it a customer's words or a record's."""
+        return self.catalogue.texts.get(text, text)
 
     def listing(self, items: Sequence[str], *, either: bool = False) -> str:
-        return formatting.format_list(items, self.locale, either=either)
+        # "And" is a word of the sentence, so it follows the sentence's language.
+        locale = self.locale if language_of(self.locale) == self.language else self.language
+        return formatting.format_list(items, locale, either=either)
 
     def scalar(self, value: object) -> str:
         match value:
@@ -30,7 +61,7 @@ class Wording:
             case bool():
                 return self.say("value.yes" if value else "value.no")
             case Enum():
-                return choice_label(value)
+                return self.translate(choice_label(value))
             case Decimal():
                 return formatting.format_number(value, self.locale)
             case float():
@@ -50,3 +81,11 @@ def choice_label(choice: object) -> str:
     if isinstance(choice, Enum):
         return choice_label(choice.value) if isinstance(choice.value, str) else humanize(choice.name)
     return humanize(choice) if isinstance(choice, str) and "_" in choice else str(choice)
+
+
+def _elided(template: str, parts: Mapping[str, object]) -> str:
+    """French "de {action}" is "d'annuler" before a vowel, which no catalogue can know in advance."""
+    return _MAY_ELIDE.sub(
+        lambda match: f"{match[1]}'" if str(parts[match[2]]).lower().startswith(_VOWELS) else match[0],
+        template,
+    )

@@ -91,9 +91,19 @@ class Argument:
         things = self.label.removeprefix("number of ")
         return things if self.type is int and not self.many and is_plural(things) else None
 
-    @property
-    def quantity(self) -> str:
-        return f"number of {self.counted}" if self.counted else self.label
+    def called(self, wording: Wording) -> str:
+        return wording.translate(self.label)
+
+    def choices_in(self, wording: Wording) -> list[Choice]:
+        if self.type is bool:
+            return [Choice(each.value, wording.scalar(each.value)) for each in self.choices]
+        return [Choice(each.value, wording.translate(each.label)) for each in self.choices]
+
+    def _quantity(self, wording: Wording) -> str:
+        """The label as the subject of a sentence, which English wants in the singular."""
+        if wording.language == "en" and self.counted and self.called(wording) == self.label:
+            return f"number of {self.counted}"
+        return self.called(wording)
 
     @property
     def default(self) -> Any:
@@ -119,10 +129,10 @@ class Argument:
 
     def invalid(self, wording: Wording) -> Rejected:
         if self.choices and self.type is not bool:
-            labels = wording.listing([choice.label for choice in self.choices], either=True)
-            return Rejected(wording.say("invalid.choice", label=self.label, choices=labels))
+            labels = wording.listing([choice.label for choice in self.choices_in(wording)], either=True)
+            return Rejected(wording.say("invalid.choice", label=self.called(wording), choices=labels))
         key = "invalid.whole" if self.type is int else "invalid.number" if self.type in NUMBERS else "invalid"
-        return Rejected(wording.say(key, label=self.quantity))
+        return Rejected(wording.say(key, label=self._quantity(wording)))
 
     def _rejection(self, errors: list[ErrorDetails], wording: Wording) -> Rejected:
         at_fault = {error["loc"][0]: error for error in reversed(errors) if error["loc"]}
@@ -132,11 +142,13 @@ class Argument:
             return Rejected(reason, tuple(part.name for part in parts))
         kind, context = errors[0]["type"], errors[0].get("ctx", {})
         if kind == "value_error":
-            return Rejected(end_sentence(str(context["error"])))
+            return Rejected(end_sentence(wording.translate(str(context["error"]))))
         if kind in _LIMITS:
             limit = context.get(_LIMITS[kind])
-            shown = show(limit, wording, self.look) if kind.endswith(("than", "equal")) else limit
-            return Rejected(wording.say(f"invalid.{kind}", label=self.quantity, limit=shown))
+            shown = show(limit, wording, self.look) if kind.endswith(("than", "equal", "_of")) else limit
+            return Rejected(
+                wording.say(f"invalid.{kind}", label=self._quantity(wording), limit=shown, count=limit)
+            )
         return self.invalid(wording)
 
 

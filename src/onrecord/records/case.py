@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from onrecord.facts import CaseRef
+from onrecord.facts.wording import Wording
 from onrecord.records.workflow import Workflow
 
 # A workflow's name and a case's id.
@@ -38,7 +39,12 @@ class Case:
 
     @property
     def label(self) -> str:
+        """As the app's code writes it, which is how it is stored and searched."""
         return self.workflow.label_of(self.id, self.record)
+
+    def called(self, wording: Wording) -> str:
+        """The label in a conversation's language."""
+        return self.workflow.label_in(wording, self.id, self.record)
 
     @property
     def phase(self) -> Any:

@@ -56,6 +56,10 @@ class Context:
             raise DefinitionError(f"ctx.set({key!r}) is not declared. Add sets=[{key!r}] to the decorator.")
         self.writes[key] = from_json(to_json(value), allow_inf_nan=False)
 
+    def translate(self, text: str, /, **values: object) -> str:
+        """A text from the app's code in the conversation's language: `ctx.translate("Due {day}.", day=day)`."""
+        return filled(text, values, self.wording)
+
     def disclose(self, sentence: str, /, **values: object) -> None:
         """Put a consequence on the card: `ctx.disclose("You pay {fee}.", fee=fee)`."""
         self.disclosures.append(end_sentence(filled(sentence, values, self.wording)))

@@ -16,10 +16,10 @@ from onrecord.records.fields import PLAIN, Look, members, names_itself, public_j
 
 @dataclass(slots=True)
 class _Place:
-    """Where in the record a value is, as a path and in words, and how it looks."""
+    """Where in the record a value is, as a path and in words (fields, names and positions), and how it looks."""
 
     path: tuple[str, ...]
-    words: tuple[str, ...]
+    words: tuple[Look | str | int, ...]
     look: Look
 
 
@@ -36,13 +36,22 @@ def changes(before: Case | None, after: Case, wording: Wording, *, wholes: bool 
             field=".".join(place.path),
             before=old if old is MISSING else public_json(old),
             after=new if new is MISSING else public_json(new),
-            subject=(before or after).label,
-            label=" ".join(place.words),
+            subject=(before or after).called(wording),
+            label=_label(place, wording),
             before_text=None if old is MISSING else show(old, wording, place.look),
             after_text=None if new is MISSING else show(new, wording, place.look),
         )
         for place, old, new in found
     ]
+
+
+def _label(place: _Place, wording: Wording) -> str:
+    words: list[str] = []
+    for word in place.words:
+        if isinstance(word, int) and wording.language == "en":
+            words[-1] = words[-1].removesuffix("s")  # "item 2", not "items 2"
+        words.append(word.called(wording) if isinstance(word, Look) else str(word))
+    return " ".join(words)
 
 
 def _between(place: _Place, old: Any, new: Any, wholes: bool) -> Iterator[Difference]:
@@ -70,9 +79,7 @@ def _in_members(
     for name, (look, _) in (old | new).items():
         was, now = old.get(name, (PLAIN, MISSING))[1], new.get(name, (PLAIN, MISSING))[1]
         if was != now:
-            yield from _between(
-                _Place((*place.path, name), (*place.words, look.label), look), was, now, wholes
-            )
+            yield from _between(_Place((*place.path, name), (*place.words, look), look), was, now, wholes)
 
 
 def _in_items(place: _Place, old: Sequence[Any], new: Sequence[Any], wholes: bool) -> Iterator[Difference]:
@@ -81,7 +88,7 @@ def _in_items(place: _Place, old: Sequence[Any], new: Sequence[Any], wholes: boo
         if was is None or now is None:
             yield item, MISSING if was is None else old[was], MISSING if now is None else new[now]
         elif old[was] != new[now]:
-            item.words = (*place.words[:-1], place.words[-1].removesuffix("s"), str(was + 1))
+            item.words = (*place.words, was + 1)
             yield from _between(item, old[was], new[now], wholes)
 
 

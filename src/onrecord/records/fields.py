@@ -5,38 +5,47 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
-from typing import Any, Literal, get_origin, get_type_hints
+from string import Formatter
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
+from onrecord.facts.english import SENTENCES
 from onrecord.facts.wording import Wording, choice_label
 from onrecord.records.marks import Currency, InternalMark, find_mark, parts_of
 from onrecord.text.money import Money
 from onrecord.text.names import humanize
 
 COLLECTIONS = (list, tuple, set, frozenset)
-_FULL_NAMES = {"phone": "phone number", "email": "email address", "zip": "zip code"}
 
 
 @dataclass(frozen=True, slots=True)
 class Look:
-    """What a field or argument is called, and what its annotation says about showing it."""
+    """What a field or argument is called, and what its annotation says about showing it.
+
+    Only what the app declares is translated: its `literals`, and a label that is not a mapping's key.
+    """
 
     label: str
     currency: str | None = None
-    is_choice: bool = False
+    literals: frozenset[str] = frozenset()
     internal: bool = False
+    is_key: bool = False
 
     @classmethod
     def of(cls, name: str, annotation: Any, title: str | None = None) -> "Look":
         currency = find_mark(annotation, Currency)
+        listed = (part for part in parts_of(annotation) if get_origin(part) is Literal)
         return cls(
-            label=title or _FULL_NAMES.get(name) or humanize(name),
+            label=title or SENTENCES.get(f"name.{name}") or humanize(name),
             currency=currency.code if currency else None,
-            is_choice=any(get_origin(part) is Literal for part in parts_of(annotation)),
+            literals=frozenset(each for part in listed for each in get_args(part) if isinstance(each, str)),
             internal=find_mark(annotation, InternalMark) is not None,
         )
+
+    def called(self, wording: Wording) -> str:
+        return self.label if self.is_key else wording.translate(self.label)
 
 
 PLAIN = Look("")
@@ -65,7 +74,13 @@ def members(value: object, look: Look = PLAIN) -> dict[str, tuple[Look, Any]] | 
         return named | (members(extra) or {}) if extra else named
     if isinstance(value, dict):
         keyed = ((str(to_jsonable_python(key)), item) for key, item in value.items())
-        return {key: (Look(choice_label(key), look.currency, look.is_choice), item) for key, item in keyed}
+        return {
+            key: (
+                Look(choice_label(key), look.currency, look.literals, is_key=key not in look.literals),
+                item,
+            )
+            for key, item in keyed
+        }
     return None
 
 
@@ -115,7 +130,11 @@ def names_itself(value: object) -> bool:
 
 
 def filled(sentence: str, values: Mapping[str, object], wording: Wording) -> str:
-    """Without values the sentence is not a template, so braces in a customer's text stay as they are."""
+    """An app's sentence, translated before its values go in.
+
+    Without values it is not a template, so braces in a customer's text stay as they are.
+    """
+    sentence = wording.translate(sentence)
     return (
         sentence.format_map({name: show(value, wording) for name, value in values.items()})
         if values
@@ -123,12 +142,35 @@ def filled(sentence: str, values: Mapping[str, object], wording: Wording) -> str
     )
 
 
+def filled_from_records(template: str, given: Mapping[str, Any], wording: Wording) -> str:
+    """`{order.paid}` reads as that field does anywhere else, unless the template gives it a format."""
+    formatter, parts = Formatter(), []
+    for text, path, spec, conversion in formatter.parse(template):
+        parts.append(text)
+        if path is None:
+            continue
+        name, _, rest = path.partition(".")
+        if rest and name in given and not (spec or conversion) and (found := value_at(given[name], rest)):
+            parts.append(show(found[1], wording, found[0]))
+        else:
+            value = formatter.convert_field(formatter.get_field(path, (), given)[0], conversion)
+            parts.append(wording.scalar(value) if isinstance(value, Money) else format(value, spec or ""))
+    return "".join(parts)
+
+
+def show_name(name: object, wording: Wording) -> str:
+    """A phase, an outcome or an obligation. These are names that the app's code gives, so they are translated."""
+    if isinstance(name, list | tuple):
+        return wording.listing([show_name(each, wording) for each in name]) if name else wording.scalar(None)
+    return wording.translate(choice_label(name)) if isinstance(name, str) else show(name, wording)
+
+
 def show(value: object, wording: Wording, look: Look = PLAIN) -> str:
     """Any value in words: no field paths, reprs or JSON. A model with its own `__str__` reads that way."""
     if look.currency and isinstance(value, Decimal | float | int):
         return wording.scalar(Money(str(value), look.currency))
-    if look.is_choice and isinstance(value, str):
-        return choice_label(value)
+    if isinstance(value, str) and value in look.literals:
+        return wording.translate(choice_label(value))
     if isinstance(value, dict) and value and all(map(names_itself, value.values())):
         value = list(value.values())
     if isinstance(value, COLLECTIONS):
@@ -146,7 +188,7 @@ def show(value: object, wording: Wording, look: Look = PLAIN) -> str:
     parts = [
         show(item, wording, each)
         if bare_text and isinstance(item, str) and not each.label.endswith(" id")
-        else f"{each.label} {show(item, wording, each)}"
+        else f"{each.called(wording)} {show(item, wording, each)}"
         for each, item in named.values()
         if item not in (None, "", [], {})
     ]

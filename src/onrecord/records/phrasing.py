@@ -1,110 +1,92 @@
-"""An act in plain English, from its operation's name: "refund 20 on order A-17", and its past tense."""
+"""An act in words, as an infinitive in the conversation's language: "refund $20.00 on order A-17".
 
-import re
-from collections.abc import Mapping
+An act that the app has not translated is quoted by its name, so the sentence around it stays grammatical.
+"""
 
+from collections.abc import Iterator, Mapping
+
+from onrecord.facts.wording import Wording
+from onrecord.records import english_actions as english
 from onrecord.records.registry import Signature
 from onrecord.text.names import humanize
 
-_IRREGULAR = {
-    "buy": "bought", "cancel": "cancelled", "find": "found", "freeze": "froze", "give": "gave",
-    "hold": "held", "leave": "left", "lend": "lent", "make": "made", "pay": "paid", "put": "put",
-    "repay": "repaid", "resend": "resent", "reset": "reset", "sell": "sold", "send": "sent", "set": "set",
-    "split": "split", "take": "took", "undo": "undid", "unfreeze": "unfroze", "withdraw": "withdrew",
-    "drop": "dropped", "flag": "flagged", "log": "logged", "ship": "shipped", "skip": "skipped",
-    "stop": "stopped", "submit": "submitted", "swap": "swapped", "tag": "tagged", "tip": "tipped",
-    "top": "topped", "transfer": "transferred", "apply": "applied", "modify": "modified",
-    "notify": "notified", "retry": "retried", "verify": "verified", "get": "got",
-}  # fmt: skip
-_REGULAR = """
-accept activate add adjust amend approve archive assign attach block book borrow call change charge check
-claim clear close collect complete confirm convert correct create credit deactivate debit decline delay
-delete deliver deposit disable dispute donate downgrade edit email enable end enter escalate exchange extend
-file finish fix hire increase invite issue join link lock lower mark merge move open order pause pick place
-play postpone print publish raise reactivate rebook record redeem redirect reduce refund register reject
-release remove rename renew rent reopen reorder replace report request reschedule reserve resolve restart
-restore resume return reverse revoke save schedule share sign start subscribe suspend switch text turn
-unblock unlink unlock unsubscribe update upgrade void waive
-"""
-_PAST = _IRREGULAR | {verb: f"{verb.removesuffix('e')}ed" for verb in _REGULAR.split()}
-_NOT_VERBS = frozenset({"a", "an", "the", "this", "tool", "function", "helper", "for", "when", "if", "use"})
-_PARTICLES = frozenset({"back", "up", "out", "in", "off", "on", "down"})
-_SENDERS = frozenset(
-    {"send", "resend", "email", "print", "issue", "request", "book", "schedule", "order", "get"}
-)
-_SETTERS = frozenset(
-    {"set", "change", "update", "modify", "edit", "correct", "switch", "move", "rename", "reschedule"}
-)
 
-
-def describe(signature: Signature, subjects: Mapping[str, str], values: Mapping[str, str]) -> str:
+def describe(
+    signature: Signature, subjects: Mapping[str, str], values: Mapping[str, str], wording: Wording
+) -> str:
     """`subjects` holds the label of each target that the user names, and `values` each argument in words."""
-    further = {
-        target.label: subjects[target.name] for target in signature.targets[1:] if target.name in subjects
-    }
-    details = {signature.arguments[name].label: text for name, text in values.items()}
-    if not signature.targets or signature.operation.creates:
-        named = {
-            target.label: subjects[target.name] for target in signature.targets if target.name in subjects
-        }
-        return _with_details(as_action(signature), named | details)
-
+    given = {**subjects, **values}
+    if not _is_on_record(signature):
+        return _with_details(as_action(signature, wording), signature, given, wording)
     first = signature.targets[0]
-    subject = subjects.get(first.name) or f"your {first.workflow.noun}"
-    verb, thing = _split_name(signature.name, first.workflow.noun)
-    amount = next((name for name in values if signature.arguments[name].is_amount), None)
-    if amount and verb and not thing:
-        figure = details.pop(signature.arguments[amount].label)
-        if len(further) == 1 and verb in ("transfer", "move", "send"):
-            return _with_details(f"{verb} {figure} from {subject} to {further.popitem()[1]}", details)
-        return _with_details(f"{verb} {figure} on {subject}", further | details)
-    if not verb:
-        return _with_details(f"go ahead with “{humanize(signature.name)}” for {subject}", further | details)
-    action = (
-        f"{verb} the {thing} {'for' if verb in _SENDERS else 'on'} {subject}"
-        if thing
-        else f"{verb} {subject}"
-    )
-    if (
-        verb in _SETTERS
-        and len(details) == 1
-        and not further
-        and (thing or verb in ("move", "rename", "reschedule"))
-    ):
-        return f"{action} to {details.popitem()[1]}"
-    return _with_details(action, further | details)
+    if first.name not in given:
+        given[first.name] = wording.say("action.unnamed_subject", noun=wording.translate(first.workflow.noun))
+    if template := _template(signature, given, wording):
+        rest = {name: text for name, text in given.items() if f"{{{name}}}" not in template}
+        return _with_details(template.format_map(given), signature, rest, wording)
+    if general := wording.catalogue.actions.get(english.command(signature)):
+        return _with_details(general, signature, given, wording)
+    name = _translated_summary(signature, wording) or humanize(signature.name)
+    action = wording.say("action.named.for", name=name, subject=given.pop(first.name))
+    return _with_details(action, signature, given, wording)
 
 
-def as_action(signature: Signature) -> str:
+def as_action(signature: Signature, wording: Wording) -> str:
     """The operation on its own, from a docstring that is a short command, else from its name."""
-    sentence = signature.operation.summary.split(". ")[0].rstrip(".")
-    first, space, rest = sentence.partition(" ")
-    verb = first.lower()
-    verb = verb[:-1] if verb.endswith("s") and verb[:-1] in _PAST else verb
-    is_command = verb in _PAST or not (verb in _NOT_VERBS or re.search(r"([^s]s|ing|ed)$", verb))
-    return f"{verb}{space}{rest}" if is_command and len(sentence) <= 80 else humanize(signature.name)
-
-
-def past_tense(action: str) -> str | None:
-    """None when the action does not start with a verb that is known."""
-    verb, space, rest = action.partition(" ")
-    return f"{_PAST[verb]}{space}{rest}" if verb in _PAST else None
-
-
-def _split_name(name: str, noun: str) -> tuple[str, str]:
-    """`change_order_address` is ("change", "address"); a name that starts with no verb has none."""
-    first, *rest = humanize(name).split()
-    if first not in _PAST:
-        return "", ""
-    if rest and rest[0] in _PARTICLES:
-        first = f"{first} {rest.pop(0)}"
-    # What stands before the workflow's own noun only describes it: `cancel_pending_order`.
-    return first, f" {' '.join(rest)} ".rpartition(f" {noun} ")[2].strip()
-
-
-def _with_details(action: str, details: Mapping[str, str]) -> str:
-    return (
-        f"{action} ({'; '.join(f'{label}: {text}' for label, text in details.items())})"
-        if details
-        else action
+    command = english.command(signature)
+    return wording.catalogue.actions.get(command) or wording.say(
+        "action.named", name=_translated_summary(signature, wording) or command
     )
+
+
+def is_the_assistants(signature: Signature) -> bool:
+    """Whether the assistant can say that it does this. A docstring may speak for the user: "Join the club"."""
+    return _is_on_record(signature) or (
+        signature.operation.is_tool and english.starts_with_verb(english.command(signature))
+    )
+
+
+def as_done(signature: Signature, action: str, wording: Wording) -> str:
+    if wording.language == "en":
+        past = english.past_tense(action)
+        return wording.say("receipt.did", action=past) if past else wording.say("receipt.done", action=action)
+    return wording.say("receipt.did" if is_the_assistants(signature) else "receipt.done", action=action)
+
+
+def translatable(signature: Signature) -> Iterator[str]:
+    """Every name under which a translation of this operation's acts is looked for."""
+    yield english.command(signature)
+    if _is_on_record(signature):
+        named = [target.name for target in signature.targets if not target.implied]
+        for values in ([], *([name] for name in signature.arguments), signature.arguments):
+            yield english.template(signature, [*named, *values])
+
+
+def _is_on_record(signature: Signature) -> bool:
+    return bool(signature.targets) and not signature.operation.creates
+
+
+def _template(signature: Signature, given: Mapping[str, str], wording: Wording) -> str | None:
+    derived, actions = english.template(signature, given), wording.catalogue.actions
+    if derived in actions:
+        return actions[derived]
+    if wording.language == "en":
+        return derived if english.starts_with_verb(derived) else None
+    return actions.get(english.template(signature, ()))
+
+
+def _translated_summary(signature: Signature, wording: Wording) -> str | None:
+    summary = wording.catalogue.texts.get(signature.operation.summary)
+    return summary.rstrip(".") if summary and wording.language != "en" else None
+
+
+def _with_details(action: str, signature: Signature, rest: Mapping[str, str], wording: Wording) -> str:
+    if not rest:
+        return action
+    labels = {target.name: target.label for target in signature.targets}
+    labels |= {name: argument.label for name, argument in signature.arguments.items()}
+    details = (
+        wording.say("record.field", label=wording.translate(labels[name]), value=text)
+        for name, text in rest.items()
+    )
+    return wording.say("action.details", action=action, details="; ".join(details))

@@ -30,7 +30,14 @@ class Refuse(Exception):
         self._template, self._values = str(explanation) or f"{capitalize(humanize(self.code))}.", values
         if unused := [name for name in values if f"{{{name}}}" not in self._template]:
             raise TypeError(f"Refuse got {unused[0]}=, but its sentence has no {{{unused[0]}}}.")
-        self.explanation = self.worded(Wording())
+        self.explanation = filled(self._template, values, Wording())
 
     def worded(self, wording: Wording) -> str:
         return filled(self._template, self._values, wording)
+
+
+class EngineRefusal(Refuse):
+    """Already in the conversation's language, and may quote a record, so it is never looked up again."""
+
+    def worded(self, wording: Wording) -> str:
+        return self.explanation

@@ -7,7 +7,8 @@ from typing import Any, Generic, TypeVar, Unpack, overload
 from pydantic import BaseModel, Secret, SecretBytes, SecretStr
 
 from onrecord.errors import DefinitionError
-from onrecord.records.fields import looks_of
+from onrecord.facts.wording import Wording
+from onrecord.records.fields import filled_from_records, looks_of, show, value_at
 from onrecord.records.hooks import Function, Hook, template_names
 from onrecord.records.marks import parts_of
 from onrecord.records.operation import Operation, Settings, bind_access
@@ -106,6 +107,22 @@ class Workflow(Generic[R]):
         if not isinstance(self.label, str):
             return str(self.label(record))
         return self.label.format_map({name: getattr(record, name, case_id) for name in self._label_fields})
+
+    def label_in(self, wording: Wording, case_id: str, record: R) -> str:
+        """What a function returns is made from the record, so only a template is translated."""
+        if not isinstance(self.label, str):
+            return str(self.label(record))
+        template = wording.translate(self.label)
+        if template == self.label == f"{self.noun} {{id}}":
+            template = f"{wording.translate(self.noun)} {{id}}"
+        if template == self.label and wording.language == "en":
+            return self.label_of(case_id, record)
+        given = {name: getattr(record, name, case_id) for name in self._label_fields}
+        for name in given:
+            is_bare = template.count(f"{{{name}}}") == template.count(f"{{{name}") > 0
+            if is_bare and (found := value_at(record, name)):
+                given[name] = show(found[1], wording, found[0])
+        return filled_from_records(template, given, wording)
 
     def _check_fields(self) -> list[str]:
         visible = [name for name, look in (looks_of(self.record) or {}).items() if not look.internal]

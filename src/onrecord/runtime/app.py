@@ -1,6 +1,6 @@
 """An app: its workflows and tools, its database, and the way into its conversations."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime, tzinfo
 from functools import cached_property, partial
@@ -25,6 +25,7 @@ from onrecord.runtime.definitions import Definitions
 from onrecord.runtime.engine import Engine
 from onrecord.runtime.handoff import Handoff, HandoffDesk
 from onrecord.runtime.message import checked_id
+from onrecord.runtime.translations import Translations, checked_locale
 from onrecord.store.rows import Conflict
 from onrecord.turn.deeds import Failed, Succeeded
 from onrecord.turn.occasion import Occasion
@@ -46,6 +47,7 @@ class App:
     `model` is a pydantic-ai model, its name, or a list to fall back along; without one the local interpreter runs.
     `knowledge` is a folder of documents or a retriever. `narrator` is a model that rewords replies.
     `flow` is a `Flow` or a document's path; in `observe` mode it records what it would refuse.
+    `translations` is a folder of gettext catalogues. `sentences` replaces built-in sentences, by key.
     `deps` reaches operations as `ctx.deps`. `encoder` is a folder with the local interpreter's model.
     """
 
@@ -60,6 +62,8 @@ class App:
         narrator: Any = None,
         flow_mode: Mode = "enforce",
         locale: str = "en",
+        translations: str | Path | None = None,
+        sentences: Mapping[str, str] | None = None,
         timezone: str | tzinfo | None = None,
         clock: Callable[[], datetime] | None = None,
         deps: Any = None,
@@ -67,7 +71,9 @@ class App:
     ) -> None:
         self.deps, self._model, self._encoder = deps, model, encoder
         self._clock = clock or partial(datetime.now, UTC)
-        self._wording = Wording(_locale(locale), _zone(timezone))
+        locale = checked_locale(locale)
+        self._translations = Translations(translations, sentences, locale)
+        self._wording = Wording(locale, _zone(timezone), self._translations.catalogue(locale))
         self._retriever = None if knowledge is None else retriever_for(knowledge, encoder)
         self.narrator = None if narrator is None else _narrator(narrator)
         self._handoff = HandoffDesk(self)
@@ -155,7 +161,8 @@ class App:
         """
         wording = self._wording
         if locale or timezone:
-            wording = Wording(_locale(locale) if locale else wording.locale, _zone(timezone) or wording.zone)
+            locale = checked_locale(locale) if locale else wording.locale
+            wording = Wording(locale, _zone(timezone) or wording.zone, self._translations.catalogue(locale))
         user = None if user is None else checked_id(user, "user")
         actor = None if actor is None else checked_id(actor, "actor")
         return Conversation(self, checked_id(id, "A conversation's id"), user, actor, wording)
@@ -273,24 +280,13 @@ class App:
     ) -> Occasion:
         now, wording = self.engine.now(), wording or self._wording
         if wording.zone is None:
-            wording = Wording(wording.locale, now.tzinfo)
+            wording = Wording(wording.locale, now.tzinfo, wording.catalogue)
         registry, flow = self._definitions.current()
         return Occasion(registry, conversation_id, now, wording, actor, self.deps, self._retriever, flow)
 
     def _require(self, workflow: Workflow[Any]) -> None:
         if workflow not in self.workflows:
             raise InvalidInput(f"{workflow!r} is not a workflow of this app. Add it to App([...]).")
-
-
-def _locale(name: str) -> str:
-    if name == "en":
-        return name
-    from babel import Locale, UnknownLocaleError
-
-    try:
-        return str(Locale.parse(name.replace("-", "_")))
-    except (UnknownLocaleError, ValueError, AttributeError):
-        raise InvalidInput(f"{name!r} is not a locale. Use a name such as 'en' or 'en_GB'.") from None
 
 
 def _narrator(given: Any) -> "Narrator":

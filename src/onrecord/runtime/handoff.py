@@ -8,7 +8,7 @@ from onrecord.facts import Receipt
 from onrecord.records.context import Context
 from onrecord.records.hooks import Hook
 from onrecord.records.operation import Operation
-from onrecord.records.refuse import Refuse
+from onrecord.records.refuse import EngineRefusal
 from onrecord.runtime.calls import call
 from onrecord.turn.moves import Act
 from onrecord.turn.state import Request
@@ -67,7 +67,7 @@ class HandoffDesk:
 
     def _require_hook(self, ctx: Context) -> None:
         if self.hook is None:
-            raise Refuse("no_handoff", ctx.wording.say("handoff.impossible"))
+            raise EngineRefusal("no_handoff", ctx.wording.say("handoff.impossible"))
 
     async def _gather(self, ctx: Context, key: str) -> Handoff:
         engine = self._app.engine

@@ -64,4 +64,4 @@ def capitalize(sentence: str) -> str:
 
 def end_sentence(text: str) -> str:
     text = text.strip()
-    return text if not text or text.rstrip("\"”’')»").endswith((".", "!", "?", "…")) else f"{text}."
+    return text if not text or text.rstrip("\"”“’')»\u00a0").endswith((".", "!", "?", "…")) else f"{text}."

@@ -146,7 +146,9 @@ def offer_choice(desk: Desk, ambiguous: Ambiguous) -> None:
         desk.refuse(desk.refusal("unknown_operation"))
         return
     choices = [
-        Choice(to_jsonable_python(act), phrasing.as_action(desk.registry.signatures[act.operation]))
+        Choice(
+            to_jsonable_python(act), phrasing.as_action(desk.registry.signatures[act.operation], desk.wording)
+        )
         for act in options
     ]
     question = desk.say(

@@ -121,7 +121,7 @@ def _from_options(attempt: Attempt, argument: Argument, given: Any) -> Any:
 def _live_choices(attempt: Attempt, argument: Argument) -> list[Choice]:
     if choices := options.listed(attempt, argument):
         return choices
-    raise attempt.desk.refusal("no_options", label=argument.label)
+    raise attempt.desk.refusal("no_options", label=argument.called(attempt.desk.wording))
 
 
 def _in_currency(attempt: Attempt, argument: Argument, given: Any) -> Any:
@@ -133,7 +133,7 @@ def _in_currency(attempt: Attempt, argument: Argument, given: Any) -> Any:
         or not (argument.type is Money or (is_money and argument.type in NUMBERS))
     ):
         return given
-    say, label = attempt.desk.say, argument.label
+    say, label = attempt.desk.say, argument.called(attempt.desk.wording)
     if argument.look.currency:
         expected = {argument.look.currency}
     else:
@@ -161,18 +161,18 @@ def _ask(attempt: Attempt, gaps: list[Gap]) -> Missing:
     first = min(gaps, key=lambda gap: (not gap.askable, gap.reason is None))
     ordered = [first, *(gap for gap in gaps if gap is not first)]
     needs = tuple(path for gap in ordered for path in _paths(gap))
-    labels = [label for gap in gaps for label in _labels(gap)]
+    wording = attempt.desk.wording
+    labels = [wording.translate(label) for gap in gaps for label in _labels(gap)]
     reasons = [gap.reason for gap in gaps if gap.reason]
     reason = " ".join([*map(end_sentence, reasons[:-1]), *reasons[-1:]]) or None
     name, _, part = needs[0].partition(".")
     asked = next((each for each in first.argument.parts if each.name == part), first.argument)
-    choices = list(asked.choices)
+    choices = asked.choices_in(wording)
     if first.askable and name in attempt.signature.operation.hooks.options:
         choices = first.choices or _live_choices(attempt, asked)
-    question = (
-        first.question
-        or attempt.signature.operation.questions.get(needs[0])
-        or question_for(attempt.desk, asked, choices)
+    own = attempt.signature.operation.questions.get(needs[0])
+    question = first.question or (
+        wording.translate(own) if own else question_for(attempt.desk, asked, choices)
     )
     kind = "boolean" if asked.type is bool else "single_select"
     shown = choices if len(choices) <= MAX_OPTIONS else []
@@ -190,7 +190,7 @@ def _labels(gap: Gap) -> list[str]:
 
 
 def question_for(desk: Desk, argument: Argument, choices: list[Choice]) -> str:
-    say, label = desk.say, argument.label
+    say, label = desk.say, argument.called(desk.wording)
     if argument.type is bool:
         return say("ask.boolean", label=capitalize(label))
     if len(choices) > MAX_OPTIONS:
@@ -198,8 +198,10 @@ def question_for(desk: Desk, argument: Argument, choices: list[Choice]) -> str:
     if choices:
         listed = desk.wording.listing([choice.label for choice in choices], either=True)
         return say("ask.choice", label=label, choices=listed)
-    if argument.is_amount and label in ("amount", "sum"):
+    if argument.is_amount and argument.label in ("amount", "sum"):
         return say("ask.amount")
-    if argument.counted:
-        return say("ask.count", label=argument.counted)
-    return say("ask.values" if is_plural(label) and " of " not in label else "ask.value", label=label)
+    # "Number of nights" holds the word for what is counted only until it is translated.
+    if argument.counted and argument.label in (argument.counted, label):
+        return say("ask.count", label=argument.counted if label == argument.label else label)
+    is_many = is_plural(argument.label) and " of " not in argument.label
+    return say("ask.values" if is_many else "ask.value", label=label)

@@ -13,7 +13,7 @@ from onrecord.facts import (
 from onrecord.facts.kinds import Relevance
 from onrecord.facts.turn import Status
 from onrecord.records.case import Case
-from onrecord.records.fields import Look, public_json, show
+from onrecord.records.fields import public_json, show_name
 from onrecord.text.names import name_key
 from onrecord.turn import cards, offers, queue
 from onrecord.turn.desk import Desk, key_of, unique
@@ -216,7 +216,10 @@ def _note_obligations(desk: Desk, answer: Answer, *, is_ask: bool) -> None:
         owed = [(case, *each) for case in cases for each in case.obligations]
         for case, obligation, sentence in owed[:limit]:
             fact = ObligationOpen(
-                case_ref=case.ref, obligation=public_json(obligation), sentence=sentence, relevance=relevance
+                case_ref=case.ref,
+                obligation=public_json(obligation),
+                sentence=sentence and desk.wording.translate(sentence),
+                relevance=relevance,
             )
             desk.note(fact)
             if is_ask and answer.question is None and (case.key, fact.obligation) not in desk.state.skipped:
@@ -225,9 +228,9 @@ def _note_obligations(desk: Desk, answer: Answer, *, is_ask: bool) -> None:
 
 
 def _obligation_question(desk: Desk, case: Case, obligation: object, fact: ObligationOpen) -> str:
+    subject = case.called(desk.wording)
     if fact.sentence is None:
-        label = show(obligation, desk.wording, Look("", is_choice=True))
-        return desk.say("ask.obligation", label=label, subject=case.label)
+        return desk.say("ask.obligation", label=show_name(obligation, desk.wording), subject=subject)
     if fact.relevance == "background":
-        return desk.say("ask.obligation.background", subject=case.label, question=fact.sentence)
+        return desk.say("ask.obligation.background", subject=subject, question=fact.sentence)
     return fact.sentence

@@ -14,7 +14,7 @@ from onrecord.facts.kinds import CardKind
 from onrecord.records import phrasing
 from onrecord.records.arguments import Choice, Rejected
 from onrecord.records.case import Case
-from onrecord.records.fields import show
+from onrecord.records.fields import filled_from_records, show
 from onrecord.records.hooks import Hook
 from onrecord.records.refuse import Refuse
 from onrecord.records.registry import Signature
@@ -82,7 +82,7 @@ class Attempt:
     def action(self, *, with_values: bool = True) -> str:
         """The act in words. An optional value that was left empty goes unmentioned."""
         subjects = {
-            target.name: self.cases[target.name].label
+            target.name: self.cases[target.name].called(self.desk.wording)
             for target in self.signature.targets
             if target.name in self.cases and not target.implied
         }
@@ -93,7 +93,7 @@ class Attempt:
             for name, text in (self.shown().items() if with_values else ())
             if name in self.request.arguments or self.values[name] not in (None, "", [], ())
         }
-        return phrasing.describe(self.signature, subjects, values)
+        return phrasing.describe(self.signature, subjects, values, self.desk.wording)
 
     def action_as_given(self) -> str:
         """The act in words before its values have been checked, with those that are plainly valid."""
@@ -139,11 +139,12 @@ class Attempt:
         sentence = self.signature.operation.hooks.sentences.get(role)
         if sentence is None:
             return None
-        given = {"subject": self.subject or (self.case.label if self.case else "")} | self.given()
+        wording = self.desk.wording
+        given = {"subject": self.subject or (self.case.called(wording) if self.case else "")} | self.given()
         given |= {**(records or {}), **extra}
         if isinstance(sentence, str):
-            shown = {name: show(value, self.desk.wording) for name, value in extra.items()} | self.shown()
-            text = sentence.format_map(given | shown)
+            shown = {name: show(value, wording) for name, value in extra.items()} | self.shown()
+            text = filled_from_records(wording.translate(sentence), given | shown, wording)
         else:
             text = str(sentence(given))
         return text if role == "subject" else end_sentence(text)

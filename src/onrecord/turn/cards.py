@@ -44,7 +44,7 @@ def ask_for(desk: Desk, request: Request, missing: Missing, ref: CaseRef | None,
     """Park the act with the values it has, and with a choice card if the answers can be listed."""
     earlier = desk.waiting(request.id)
     opening = request.question if missing.about == "argument" and not request.arguments else None
-    missing.question = opening or missing.question
+    missing.question = desk.wording.translate(opening) if opening else missing.question
     fact = ValueNeeded(
         case_ref=ref, operation=request.operation, arguments=missing.labels, reason=missing.reason
     )
@@ -98,9 +98,7 @@ def _confirmation(attempt: Attempt, proposal: Proposal, click_only: bool) -> Con
     # An app that words its own question has said what matters; the card still carries every change.
     question, details = attempt.sentence("card", created), " ".join(proposal.context.disclosures)
     if question is None:
-        # A docstring speaks for the user ("Join the club"), so it cannot follow "Shall I".
-        is_ours = attempt.case is not None or (operation.is_tool and phrasing.past_tense(action))
-        key = "card.question" if is_ours else "card.question.wish"
+        key = "card.question" if phrasing.is_the_assistants(attempt.signature) else "card.question.wish"
         question = desk.say(f"{key}.instead" if attempt.request.countered else key, action=action)
         details = drafts.details(attempt, proposal, question)
     card = Card(

@@ -39,7 +39,7 @@ def in_words(changes: Sequence[Change], wording: Wording, question: str = "") ->
             yield wording.say(
                 "change.new" if is_new else "change.on",
                 subject=subject,
-                noun=humanize(said[0].case_ref.workflow),
+                noun=wording.translate(humanize(said[0].case_ref.workflow)),
                 changes=wording.listing(parts),
             )
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import assert_never
 
 from onrecord.facts import Receipt
-from onrecord.records.refuse import Refuse
+from onrecord.records.refuse import EngineRefusal
 from onrecord.records.registry import Registry
 from onrecord.turn import (
     acts,
@@ -55,7 +55,7 @@ def begin(
     state.just_done = None
     queue.forget_old(desk)
     if text and len(text) > MAX_MESSAGE_LENGTH:
-        desk.refuse(desk.refusal("message_too_long", limit=f"{MAX_MESSAGE_LENGTH:,}"))
+        desk.refuse(desk.refusal("message_too_long", limit=desk.wording.scalar(float(MAX_MESSAGE_LENGTH))))
     elif not message and not files.sent:
         desk.refuse(desk.refusal("empty_message"))
     if len(message) > MAX_MOVES:
@@ -128,7 +128,7 @@ def _answer(desk: Desk, *, silent: bool = False) -> Answer:
     for question in desk.progress.questions:
         if silent or desk.state.status == "ended":
             desk.refuse(
-                desk.refusal("handed_off") if silent else Refuse("not_allowed", desk.say("flow.ended"))
+                desk.refusal("handed_off") if silent else EngineRefusal("not_allowed", desk.say("flow.ended"))
             )
             continue
         with desk.logging_faults("Answering a question", refuses=True):

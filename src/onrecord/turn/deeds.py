@@ -12,7 +12,6 @@ from onrecord.facts.turn import Claim
 from onrecord.records import phrasing
 from onrecord.records.case import Case
 from onrecord.records.refuse import Refuse
-from onrecord.text.names import capitalize, end_sentence
 from onrecord.turn import queue
 from onrecord.turn.attempt import Attempt
 from onrecord.turn.cards import CONFIRM
@@ -203,11 +202,10 @@ def _receipt(attempt: Attempt, proposal: Proposal, action: str) -> Receipt:
             claims.append("completion")
     text = attempt.sentence("receipt", proposal.records)
     if text is None:
-        past = phrasing.past_tense(action)
-        text = end_sentence(capitalize(past)) if past else desk.say("receipt.done", action=action)
+        text = phrasing.as_done(attempt.signature, action, desk.wording)
         # A label with a number in it is a reference that the customer will need.
         if proposal.created and any(symbol.isdigit() for symbol in proposal.created.label):
-            text += " " + desk.say("receipt.created", subject=proposal.created.label)
+            text += " " + desk.say("receipt.created", subject=proposal.created.called(desk.wording))
     case = proposal.created or attempt.case
     changes_it = case is not None and any(draft.key == case.key for draft in proposal.drafts.values())
     return Receipt(

@@ -14,7 +14,7 @@ from onrecord.facts import ActRefused, CaseRef, Fact
 from onrecord.records.case import Case, CaseKey
 from onrecord.records.context import Context
 from onrecord.records.hooks import Hook
-from onrecord.records.refuse import Refuse
+from onrecord.records.refuse import EngineRefusal, Refuse
 from onrecord.records.workflow import Workflow
 from onrecord.turn.occasion import Occasion
 from onrecord.turn.reads import CaseById, CasesOf, HookCall, Known, Read, Unread
@@ -162,7 +162,9 @@ class Desk:
 
     def refusal(self, code: str, variant: str = "", **parts: object) -> Refuse:
         """One of the engine's own refusals, to raise or to `refuse` with."""
-        return Refuse(code, self.say(f"refused.{code}.{variant}" if variant else f"refused.{code}", **parts))
+        return EngineRefusal(
+            code, self.say(f"refused.{code}.{variant}" if variant else f"refused.{code}", **parts)
+        )
 
     def refuse(self, refusal: Refuse, ref: CaseRef | None = None, **words: str) -> None:
         self.note(

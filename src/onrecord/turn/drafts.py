@@ -60,7 +60,8 @@ def propose(attempt: Attempt, confirmed: Confirming | None = None) -> Proposal:
             _adopt_validated(attempt, edited[name], after.record)
     if not drafts and not operation.is_tool:
         assert attempt.case
-        why = attempt.sentence("nothing_changed") or attempt.desk.say("unchanged", subject=attempt.case.label)
+        subject = attempt.case.called(attempt.desk.wording)
+        why = attempt.sentence("nothing_changed") or attempt.desk.say("unchanged", subject=subject)
         raise Stopped(ActChangedNothing(case_ref=attempt.ref, operation=operation.name, explanation=why))
     digest = _digest(attempt, drafts, context)
     changes = (
@@ -147,5 +148,5 @@ def _created(attempt: Attempt, data: str) -> Case:
         str(getattr(record, workflow.id_field)) if workflow.id_field else readable_id(attempt.request.id)
     )
     if desk.stored((workflow.name, case_id)):
-        raise desk.refusal("already_exists", noun=workflow.noun)
+        raise desk.refusal("already_exists", noun=desk.wording.translate(workflow.noun))
     return Case(workflow, case_id, desk.state.user, 0, data, record)

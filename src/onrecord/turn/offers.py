@@ -27,9 +27,11 @@ def offer(desk: Desk, signature: Signature, how: str = "offers") -> None:
     """`how` is the key of the sentence that says it, or "said" if a refusal has."""
     workflow = signature.workflow.name if signature.workflow else ""
     fact = OperationAvailable(
-        workflow=workflow, operation=signature.name, summary=signature.operation.summary
+        workflow=workflow,
+        operation=signature.name,
+        summary=desk.wording.translate(signature.operation.summary),
     )
-    desk.note(fact, action=phrasing.as_action(signature), how=how)
+    desk.note(fact, action=phrasing.as_action(signature, desk.wording), how=how)
 
 
 def close_turn(desk: Desk, *, is_ask: bool) -> None:

@@ -117,7 +117,9 @@ class _Picker:
         if words is None:
             found = _equal(attempt, argument, given, choices)[:1] or _by_label(given, choices)
             if not found:
-                raise Rejected(attempt.desk.say("invalid.option", label=argument.label))
+                raise Rejected(
+                    attempt.desk.say("invalid.option", label=argument.called(attempt.desk.wording))
+                )
             return found
         self._show_on_a_card()
         for earlier in _narrowed(given):

@@ -5,8 +5,8 @@ from typing import Any
 
 from onrecord.facts import Change, Record, StateValue
 from onrecord.records.case import Case
-from onrecord.records.fields import Look, members, public_json, show, value_at
-from onrecord.records.refuse import Refuse
+from onrecord.records.fields import Look, members, public_json, show, show_name, value_at
+from onrecord.records.refuse import EngineRefusal
 from onrecord.records.workflow import Workflow
 from onrecord.text.names import end_sentence, humanize
 from onrecord.turn import (
@@ -101,9 +101,9 @@ def _describe(desk: Desk, case: Case, paths: Sequence[str]) -> None:
         text = show(value, desk.wording, look)
         desk.note(
             fact,
-            label=look.label or humanize(path),
+            label=look.called(desk.wording) or humanize(path),
             value=text,
-            subject=case.label,
+            subject=case.called(desk.wording),
             obvious="yes" * (not paths and (value in (None, "", [], {}) or text in (case.id, standing))),
         )
 
@@ -111,8 +111,13 @@ def _describe(desk: Desk, case: Case, paths: Sequence[str]) -> None:
 def _note_record(desk: Desk, case: Case, **words: str) -> str:
     phase, outcome = case.phase, case.outcome if case.finished else None
     named = (each for each in (phase, outcome) if each is not None and not isinstance(each, bool))
-    standing = ", ".join(dict.fromkeys(show(each, desk.wording, Look("", is_choice=True)) for each in named))
-    fact = Record(case_ref=case.ref, label=case.label, phase=public_json(phase), outcome=public_json(outcome))
+    standing = ", ".join(dict.fromkeys(show_name(each, desk.wording) for each in named))
+    fact = Record(
+        case_ref=case.ref,
+        label=case.called(desk.wording),
+        phase=public_json(phase),
+        outcome=public_json(outcome),
+    )
     desk.note(fact, standing=standing, **words)
     return standing
 
@@ -175,7 +180,7 @@ def _what_if(desk: Desk, act: Act) -> None:
         labels = desk.wording.listing(missing.labels)
         needs = desk.say("refused.no_answer.needs", labels=labels)
         desk.refuse(
-            Refuse("no_answer", f"{end_sentence(missing.reason or '')} {needs}".lstrip()), attempt.ref
+            EngineRefusal("no_answer", f"{end_sentence(missing.reason or '')} {needs}".lstrip()), attempt.ref
         )
     except Stopped as stopped:
         desk.note(stopped.fact)

@@ -31,7 +31,7 @@ def unavailable(desk: Desk, workflow: Workflow[Any] | None) -> WorkflowUnavailab
         lambda: {"ctx": desk.context(), "user": user},
     )
     returned = desk.read(call)
-    reason = returned.value
+    reason = returned.value and desk.wording.translate(str(returned.value))
     if returned.error:
         refusal = (
             returned.error
@@ -39,7 +39,7 @@ def unavailable(desk: Desk, workflow: Workflow[Any] | None) -> WorkflowUnavailab
             else desk.fault(call.identity, returned.error)
         )
         reason = refusal.worded(desk.wording)
-    return WorkflowUnavailable(workflow=workflow.name, reason=str(reason)) if reason else None
+    return WorkflowUnavailable(workflow=workflow.name, reason=reason) if reason else None
 
 
 def held(attempt: Attempt, cause: HoldCause, because: str, behind: str | None = None) -> Stopped:
@@ -126,7 +126,7 @@ def check_free(attempt: Attempt) -> None:
             raise _behind(attempt, other.id)
     for case in attempt.cases.values():
         if case.held_by:
-            raise held(attempt, "case_busy", desk.say("because.case_busy", subject=case.label))
+            raise held(attempt, "case_busy", desk.say("because.case_busy", subject=case.called(desk.wording)))
     if operation.role == "hand_off":
         # A user must be able to ask for a person again after a call whose outcome is unknown.
         busy = any(
@@ -149,7 +149,7 @@ def check_singleton(attempt: Attempt) -> None:
     ):
         desk.engage(other.key)
         point_at(desk, attempt.request.id, other.key)
-        explanation = desk.say("unchanged.singleton", subject=other.label)
+        explanation = desk.say("unchanged.singleton", subject=other.called(desk.wording))
         raise Stopped(ActChangedNothing(case_ref=other.ref, explanation=explanation))
 
 
@@ -160,7 +160,7 @@ def check_reopening(attempt: Attempt, drafts: Mapping[str, Case]) -> None:
             before.workflow.singleton and name in drafts and before.finished and not drafts[name].finished
         )
         if reopens and (other := _unfinished(attempt, before.workflow)):
-            raise attempt.desk.refusal("singleton", subject=other.label)
+            raise attempt.desk.refusal("singleton", subject=other.called(attempt.desk.wording))
 
 
 def _unfinished(attempt: Attempt, workflow: Workflow[Any]) -> Case | None:

@@ -54,9 +54,13 @@ def _why(desk: Desk) -> None:
             "why.card" if desk.state.asked else "why.needed" if desk.state.open else "why.nothing"
         )
     elif argument.field.description:
-        text = desk.say("why.described", label=argument.label, description=argument.field.description)
+        text = desk.say(
+            "why.described",
+            label=argument.called(desk.wording),
+            description=desk.wording.translate(argument.field.description),
+        )
     elif request:
-        text = desk.say("why.value", label=argument.label, action=_action(desk, request))
+        text = desk.say("why.value", label=argument.called(desk.wording), action=_action(desk, request))
     else:
         text = desk.say("why.needed")
     desk.note(Knowledge(chunk_id=desk.new_id("chunk"), source_id="conversation", text=text))
@@ -72,7 +76,7 @@ def _skip(desk: Desk) -> None:
         state.skipped = [*state.skipped, (state.open.case, state.open.obligation)][-MAX_SKIPPED:]
         desk.progress.remarks.append("remark.skipped")
     elif argument:
-        desk.refuse(desk.refusal("cannot_skip", label=argument.label))
+        desk.refuse(desk.refusal("cannot_skip", label=argument.called(desk.wording)))
     else:
         desk.progress.agenda.insert(0, Withdrawal())
 
@@ -113,7 +117,7 @@ def _open_value(desk: Desk) -> tuple[Request | None, Argument | None]:
 
 
 def _action(desk: Desk, request: Request) -> str:
-    return phrasing.as_action(desk.registry.signatures[request.operation])
+    return phrasing.as_action(desk.registry.signatures[request.operation], desk.wording)
 
 
 _HANDLERS = {"repeat": _repeat, "why": _why, "skip": _skip, "back": _back, "start_over": _start_over}

@@ -7,7 +7,7 @@ from onrecord.records import phrasing
 from onrecord.records.arguments import Choice
 from onrecord.records.case import Case
 from onrecord.records.fields import leaves
-from onrecord.records.refuse import Refuse
+from onrecord.records.refuse import EngineRefusal, Refuse
 from onrecord.records.registry import Target
 from onrecord.records.workflow import Workflow
 from onrecord.text.names import name_key, telling_words
@@ -37,7 +37,10 @@ def matching(desk: Desk, workflow: Workflow[Any], pointer: Pointer) -> list[Case
         return [case]
     if pointer.by == "id":
         return []
+    # Labels are stored as the app's code writes them, so "ordine A-17" goes by what follows its noun.
+    noun = desk.wording.translate(workflow.noun)
     key = name_key(pointer.text, workflow.name)
+    key = key if noun == workflow.noun else min(key, name_key(pointer.text, noun), key=len)
     named = desk.cases(workflow, "named", MAX_OPTIONS + 1, (key,)) if key else []
     return (
         [case for case in named if name_key(case.id, workflow.name) == key]
@@ -92,7 +95,7 @@ def resolve(attempt: Attempt) -> None:
     for target in sorted(targets, key=lambda each: (bool(each.implied), each.name not in request.targets)):
         case = _resolve_one(attempt, target)
         if any(other.key == case.key for other in attempt.cases.values()):
-            raise attempt.desk.refusal("same_case", subject=case.label)
+            raise attempt.desk.refusal("same_case", subject=case.called(attempt.desk.wording))
         attempt.cases[target.name] = case
         if not target.implied:
             request.targets[target.name] = Pointer("id", case.id)
@@ -101,15 +104,17 @@ def resolve(attempt: Attempt) -> None:
 
 def not_found(desk: Desk, workflow: Workflow[Any] | None, variant: str = "") -> Refuse:
     """The same words whether the case is missing or another's, and without echoing its name."""
-    noun = workflow.noun if workflow else desk.say("refused.not_found.noun")
+    noun = desk.wording.translate(workflow.noun) if workflow else desk.say("refused.not_found.noun")
     text = desk.refusal(
         "not_found", "shared" if workflow and workflow.shared else variant, noun=noun
     ).explanation
     creating = next((each for each in workflow.operations if each.creates), None) if workflow else None
     if creating:
-        text += " " + desk.say("offers", actions=phrasing.as_action(desk.registry.signatures[creating.name]))
+        text += " " + desk.say(
+            "offers", actions=phrasing.as_action(desk.registry.signatures[creating.name], desk.wording)
+        )
         desk.progress.offers.append(creating.name)
-    return Refuse("not_found", text)
+    return EngineRefusal("not_found", text)
 
 
 def _resolve_one(attempt: Attempt, target: Target) -> Case:
@@ -131,12 +136,13 @@ def _resolve_one(attempt: Attempt, target: Target) -> Case:
     if len(found) == 1 and (pointer or not twins):
         return found[0]
     attempt.request.targets.pop(target.name, None)
-    choices = [Choice(case.id, case.label) for case in found[:MAX_OPTIONS]]
+    choices = [Choice(case.id, case.called(desk.wording)) for case in found[:MAX_OPTIONS]]
     listed = desk.wording.listing([choice.label for choice in choices], either=True)
+    label = desk.wording.translate(target.label)
     question = desk.say(
-        "ask.target.many" if len(found) > MAX_OPTIONS else "ask.target", label=target.label, choices=listed
+        "ask.target.many" if len(found) > MAX_OPTIONS else "ask.target", label=label, choices=listed
     )
-    raise Missing("target", (target.name,), [target.label], question, None, "select_target", choices)
+    raise Missing("target", (target.name,), [label], question, None, "select_target", choices)
 
 
 def _holding_the_thing(attempt: Attempt, workflow: Workflow[Any], candidates: list[Case]) -> list[Case]:

@@ -5,7 +5,7 @@ from functools import partial
 
 from onrecord.flow import Refusal, Stack
 from onrecord.records import phrasing
-from onrecord.records.refuse import Refuse
+from onrecord.records.refuse import EngineRefusal, Refuse
 from onrecord.records.registry import Signature
 from onrecord.text.names import humanize
 from onrecord.turn.attempt import Attempt
@@ -51,7 +51,9 @@ def refuse(desk: Desk, request: Request) -> Refuse:
     assert refusal
     set_aside(desk, request)
     desk.state.tried.pop(request.operation, None)
-    return Refuse("not_allowed", _explanation(desk, desk.registry.signatures[request.operation], refusal))
+    return EngineRefusal(
+        "not_allowed", _explanation(desk, desk.registry.signatures[request.operation], refusal)
+    )
 
 
 def set_aside(desk: Desk, request: Request) -> None:
@@ -95,7 +97,7 @@ def _refusal(desk: Desk, tool: str) -> Refusal | None:
 def _explanation(desk: Desk, signature: Signature, refusal: Refusal) -> str:
     stack, bound, tool = desk.stack, desk.occasion.flow, signature.name
     assert stack and bound
-    flow, say = stack.flow, partial(desk.say, wanted=phrasing.as_action(signature))
+    flow, say = stack.flow, partial(desk.say, wanted=phrasing.as_action(signature, desk.wording))
     if refusal.code == "ended":
         return say("flow.ended")
     if refusal.code == "once":
@@ -109,7 +111,7 @@ def _explanation(desk: Desk, signature: Signature, refusal: Refusal) -> str:
     awaited = [each for prompt in prompts if (each := bound.awaited_tool(prompt))]
     if first := next((each for each in (*awaited, *setters) if each.name != tool), None):
         key = "flow.first.identity" if first.operation.role == "identify" else "flow.first.tool"
-        return say(key, action=phrasing.as_action(first))
+        return say(key, action=phrasing.as_action(first, desk.wording))
     missing = [
         *(slot for prompt in prompts for slot in prompt.missing),
         *(key for key in unset if key in bound.slots),
@@ -117,13 +119,18 @@ def _explanation(desk: Desk, signature: Signature, refusal: Refusal) -> str:
     if missing:
         return say(
             "flow.first.values",
-            labels=desk.wording.listing([bound.slots[each].label for each in dict.fromkeys(missing)]),
+            labels=desk.wording.listing(
+                [bound.slots[each].called(desk.wording) for each in dict.fromkeys(missing)]
+            ),
         )
     if any(prompt.ask or bound.decision_of(prompt) for prompt in prompts):
         return say("flow.first.answer")
     described = [(key in flow.state and flow.state[key].description) or humanize(key) for key in unset]
     return (
-        say("flow.first.described", description=desk.wording.listing(described))
+        say(
+            "flow.first.described",
+            description=desk.wording.listing([desk.wording.translate(each) for each in described]),
+        )
         if described
         else say("flow.not_now")
     )

@@ -36,7 +36,8 @@ def where_things_stood(desk: Desk, *, with_values: bool) -> str | None:
             argument = bound.slots[slot]
             with suppress(Rejected):
                 value = argument.parse(stack.get(slot), desk.wording)
-                known.append(f"{argument.label}: {show(value, desk.wording, argument.look)}")
+                text = show(value, desk.wording, argument.look)
+                known.append(desk.say("record.field", label=argument.called(desk.wording), value=text))
     return desk.say("flow.back.values", values="; ".join(known)) if known else desk.say("flow.back")
 
 
@@ -70,12 +71,14 @@ def _question_of(desk: Desk, prompt: Prompt) -> tuple[str, str | None] | None:
     """The question, and the slot or decision that a bare answer is for."""
     stack, bound = desk.stack, desk.occasion.flow
     assert stack and bound
+    wording = desk.wording
+    ask = prompt.ask and wording.translate(prompt.ask)
     if prompt.missing:
         slot = prompt.missing[0]
         argument, owner = bound.slots[slot], bound.owner_of(slot)
-        own = prompt.ask if prompt.missing == prompt.collect else None
-        own = own or (owner.operation.questions.get(slot) if owner else None)
-        return own or arguments.question_for(desk, argument, list(argument.choices)), slot
+        own = ask if prompt.missing == prompt.collect else None
+        own = own or (wording.translate(owner.operation.questions.get(slot, "")) if owner else None)
+        return own or arguments.question_for(desk, argument, argument.choices_in(wording)), slot
     tool = bound.awaited_tool(prompt)
     if tool and admits(desk, tool.name):
         takes = [slot for slot in bound.slots if slot in tool.arguments]
@@ -84,13 +87,13 @@ def _question_of(desk: Desk, prompt: Prompt) -> tuple[str, str | None] | None:
             return desk.say("flow.what_to_change"), takes[0] if is_clear else None
         if tool.name in desk.progress.ended or tool.operation.role == "hand_off":
             return None
-        return prompt.ask or desk.say("flow.go_on", action=phrasing.as_action(tool)), None
+        return ask or desk.say("flow.go_on", action=phrasing.as_action(tool, wording)), None
     if decision := bound.decision_of(prompt):
         answer = bound.answer_to(decision, stack)
         derived = (
             desk.say("flow.go_ahead")
             if is_plain_assent(decision)
-            else arguments.question_for(desk, answer, list(answer.choices))
+            else arguments.question_for(desk, answer, answer.choices_in(wording))
         )
-        return prompt.ask or derived, decision
-    return (prompt.ask, None) if prompt.ask else None
+        return ask or derived, decision
+    return (ask, None) if ask else None

@@ -87,8 +87,10 @@ def catch_up(desk: Desk) -> None:
             _enter(desk, step)
         unsaid = stack.pending_verbatim
         for step, text in unsaid.items():
+            # The app's translation is as binding as its text, and the reply has it word for word.
+            said = desk.wording.translate(text)
             desk.note(
-                Knowledge(chunk_id=f"verbatim:{step}", source_id=stack.flow.name, text=text), exactly="yes"
+                Knowledge(chunk_id=f"verbatim:{step}", source_id=stack.flow.name, text=said), exactly="yes"
             )
             desk.progress.disclosed = True
             follow(desk, stack.said(text))

@@ -172,7 +172,7 @@ def _valid(desk: Desk, given: Mapping[str, Any]) -> dict[str, Any]:
             desk.note(
                 ValueNeeded(
                     operation=owner.name if owner else bound.flow.name,
-                    arguments=[argument.label],
+                    arguments=[argument.called(desk.wording)],
                     reason=reason,
                 )
             )

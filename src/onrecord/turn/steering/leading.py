@@ -49,7 +49,7 @@ def _last_words(desk: Desk, stack: Stack, prompt: Prompt) -> str | None:
     """Empty if the step's verbatim text was its last word, and None if it has nothing to say."""
     steps = stack.flow.all_steps
     if prompt.ask or steps[prompt.step].verbatim:
-        return prompt.ask or ""
+        return desk.wording.translate(prompt.ask or "")
     giving_up = (each.id for each in steps.values() if each.repair and each.repair.escalate_to == prompt.step)
     return (
         desk.say("flow.gave_up") if any(stack.get(f"repair:{step}:escalate") for step in giving_up) else None

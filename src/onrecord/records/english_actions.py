@@ -1,0 +1,96 @@
+"""English grammar for acts: "refund {amount} on {order}" from an operation's name, and its past tense.
+
+No other language applies these rules. To them, what comes out is only the name under which an act is translated.
+"""
+
+import re
+from collections.abc import Collection
+
+from onrecord.records.registry import Signature
+from onrecord.text.names import humanize
+
+_IRREGULAR = {
+    "buy": "bought", "cancel": "cancelled", "find": "found", "freeze": "froze", "give": "gave",
+    "hold": "held", "leave": "left", "lend": "lent", "make": "made", "pay": "paid", "put": "put",
+    "repay": "repaid", "resend": "resent", "reset": "reset", "sell": "sold", "send": "sent", "set": "set",
+    "split": "split", "take": "took", "undo": "undid", "unfreeze": "unfroze", "withdraw": "withdrew",
+    "drop": "dropped", "flag": "flagged", "log": "logged", "ship": "shipped", "skip": "skipped",
+    "stop": "stopped", "submit": "submitted", "swap": "swapped", "tag": "tagged", "tip": "tipped",
+    "top": "topped", "transfer": "transferred", "apply": "applied", "modify": "modified",
+    "notify": "notified", "retry": "retried", "verify": "verified", "get": "got",
+}  # fmt: skip
+_REGULAR = """
+accept activate add adjust amend approve archive assign attach block book borrow call change charge check
+claim clear close collect complete confirm convert correct create credit deactivate debit decline delay
+delete deliver deposit disable dispute donate downgrade edit email enable end enter escalate exchange extend
+file finish fix hire increase invite issue join link lock lower mark merge move open order pause pick place
+play postpone print publish raise reactivate rebook record redeem redirect reduce refund register reject
+release remove rename renew rent reopen reorder replace report request reschedule reserve resolve restart
+restore resume return reverse revoke save schedule share sign start subscribe suspend switch text turn
+unblock unlink unlock unsubscribe update upgrade void waive
+"""
+_PAST = _IRREGULAR | {verb: f"{verb.removesuffix('e')}ed" for verb in _REGULAR.split()}
+_NOT_VERBS = frozenset({"a", "an", "the", "this", "tool", "function", "helper", "for", "when", "if", "use"})
+_PARTICLES = frozenset({"back", "up", "out", "in", "off", "on", "down"})
+_SENDERS = frozenset(
+    {"send", "resend", "email", "print", "issue", "request", "book", "schedule", "order", "get"}
+)
+_SETTERS = frozenset(
+    {"set", "change", "update", "modify", "edit", "correct", "switch", "move", "rename", "reschedule"}
+)
+
+
+def template(signature: Signature, given: Collection[str]) -> str:
+    """An act on a record, with a placeholder for its first target and for those `given` that read well in it."""
+    first = signature.targets[0]
+    subject = f"{{{first.name}}}"
+    further = [target.name for target in signature.targets[1:] if target.name in given]
+    values = [name for name in signature.arguments if name in given]
+    verb, thing = _split_name(signature.name, first.workflow.noun)
+    if not verb:
+        return f"{humanize(signature.name)} {subject}"
+    amount = next((name for name in values if signature.arguments[name].is_amount), None)
+    if amount and not thing:
+        if len(further) == 1 and verb in ("transfer", "move", "send"):
+            return f"{verb} {{{amount}}} from {subject} to {{{further[0]}}}"
+        return f"{verb} {{{amount}}} on {subject}"
+    action = (
+        f"{verb} the {thing} {'for' if verb in _SENDERS else 'on'} {subject}"
+        if thing
+        else f"{verb} {subject}"
+    )
+    sets_one = verb in _SETTERS and len(values) == 1 and not further
+    if sets_one and (thing or verb in ("move", "rename", "reschedule")):
+        return f"{action} to {{{values[0]}}}"
+    return action
+
+
+def starts_with_verb(words: str) -> bool:
+    return words.partition(" ")[0] in _PAST
+
+
+def command(signature: Signature) -> str:
+    """The operation on its own, from a docstring that is a short command, else from its name."""
+    sentence = signature.operation.summary.split(". ")[0].rstrip(".")
+    first, space, rest = sentence.partition(" ")
+    verb = first.lower()
+    verb = verb[:-1] if verb.endswith("s") and verb[:-1] in _PAST else verb
+    is_command = verb in _PAST or not (verb in _NOT_VERBS or re.search(r"([^s]s|ing|ed)$", verb))
+    return f"{verb}{space}{rest}" if is_command and len(sentence) <= 80 else humanize(signature.name)
+
+
+def past_tense(action: str) -> str | None:
+    """None when the action does not start with a verb that is known."""
+    verb, space, rest = action.partition(" ")
+    return f"{_PAST[verb]}{space}{rest}" if verb in _PAST else None
+
+
+def _split_name(name: str, noun: str) -> tuple[str, str]:
+    """`change_order_address` is ("change", "address"); a name that starts with no verb has none."""
+    first, *rest = humanize(name).split()
+    if first not in _PAST:
+        return "", ""
+    if rest and rest[0] in _PARTICLES:
+        first = f"{first} {rest.pop(0)}"
+    # What stands before the workflow's own noun only describes it: `cancel_pending_order`.
+    return first, f" {' '.join(rest)} ".rpartition(f" {noun} ")[2].strip()

@@ -47,8 +47,9 @@ ADDS = Phrases(
 ADDS_WITHIN = Phrases("also, too, as well, another, add")
 EXPLAINS = Phrases("because, since, cause, cos, due to, as it, as i, as we, as they, as my, as the")
 PADDING = Phrases("""yes, yeah, yep, yup, ok, okay, sure, fine, alright, all right, right, great, good, perfect,
-    cool, oh, ah, um, uh, er, hmm, hm, well, so, now, please, pls, kindly, just, look, listen, excuse me, anyway,
-    by the way, btw, in that case, first, finally, one more thing, quick question, i'm sorry, i see, got it""")
+    cool, oh, ah, um, uh, er, hmm, hmmm, umm, hm, well, so, now, please, pls, kindly, just, look, listen, excuse me,
+    anyway, by the way, btw, in that case, first, finally, one more thing, quick question, i'm sorry, i see,
+    got it""")
 COURTESY = Phrases("""please, pls, thanks, thank you, cheers, if possible, if you can, if you could, if you would,
     if that's ok, if that's okay, if that's alright, if that's possible, if you don't mind, if you please,
     when you can, when you get a chance, as soon as possible, as soon as you can, for me, for us, would be great,
@@ -61,7 +62,7 @@ WISHES = Phrases("""i want, i wanna, i need, i'd like, i would like, i'd love, i
     i'm hoping, i'm going to, want, need, help me, go ahead and, go on with, can you, could you, would you,
     will you, can u, can i, could i, may i, can we, could we, would you mind, you can, i'd also like,
     i also want, i also need, i just want, i just need, i really want, i really need, i actually want,
-    if you could, if you can, if you would""")
+    if you could, if you can, if you would, why don't we, why don't you, how about we, i'm searching""")
 # These ask whether or how, so they lead to a card and never straight to a change.
 ENQUIRIES = Phrases("""how do i, how can i, how could i, how would i, how to, how do we, how can we, where can i,
     where do i, is it possible, would it be possible, is there a way, is there any way, am i able to, any chance,
@@ -87,7 +88,9 @@ FORBIDS = Phrases("""don't, do not, never, no need to, no need for, not, i don't
     i would rather not, let's not, you don't need to, you don't have to, i didn't ask, i did not ask,
     i never asked, i didn't want, i didn't mean, i'm not asking, i am not asking, i don't actually want,
     i don't really want, i won't, you shouldn't, you must not, i'm not going to, i'm not trying to, no longer,
-    forget about, forget, never mind, nevermind, skip, hold off on, i decided not, i've decided not, there's no need""")
+    forget about, forget, never mind, nevermind, skip, hold off on, i decided not, i've decided not, there's no need,
+    i would not like, i wouldn't like, i do not wish, i will not, i am not going to, i'm not ready, i am not ready,
+    i don't think i, i do not think i, i don't think i'll, i'm not interested in, i am not interested in""")
 WITHDRAWS = Phrases("""never mind, nevermind, forget it, forget that, forget about it, scratch that, scrap that,
     don't, do not, don't do it, don't do that, don't bother, stop, abort, leave it, nvm, disregard, no matter,
     drop it, i changed my mind, i've changed my mind, i have changed my mind, just kidding, kidding, only joking,
@@ -112,6 +115,8 @@ ALTERNATIVES = Phrases("or, otherwise, later, next time, tomorrow")
 ANY_MORE = Phrases("any, more, anymore, longer, after, all")
 CHOOSES = Phrases("use, pay, put, charge, take, send, go")
 ANOTHER = Phrases("another, different, other")
+INDIFFERENT = Phrases("care, mind, know, worry, really care, really mind")
+ASKS_LEAVE = Phrases("can i, could i, may i, can we, could we")
 NEEDS = Phrases("need, want, like, demand, insist")
 AVAILABILITY = Phrases("""available, availability, anything, free, do you have, opening, openings, slot,
     possible, work, ok""")
@@ -227,6 +232,14 @@ ASKS_ABOUT_IT = Phrases("""does it, does the, does this, does that, do they, is 
     are they, are the, are these, they have, is there a, whether, if the, if it, if they""")
 BEFORE_A_COUNT = Phrases("for, to, of, by, it, that's, is, be, are, am, just, only, and, no, actually, but")
 TAKES_UP = stems("book reserve buy purchase rent order schedule reservation")
+WANTS_IT = Phrases("take it, take that, take this, want it, want this, want that")
+FINDS = stems("find search lookup locate browse discover recommend suggest")
+LOOKS_FOR = Phrases("look for, looking for")
+PRAISES = Phrases("sounds, seems, looks, works, would be great, would be perfect, is perfect, is great, is good")
+THE_WHOLE = Phrases("""all, all of it, all of, it all, everything, in full, the full amount, the whole amount, full,
+    the whole thing, the lot, the rest, the remainder, what's left, whole, entire""")
+HALF = Phrases("half, half of it, half of")
+LEADS_TO_A_TEXT = Phrases("for, about, regarding")
 OPENS_A_YES = Phrases("yes, yeah, yep, yup, sure, ok, okay, please, of course, absolutely, definitely")
 WHICH = Phrases("which, another, any, other, either, each")
 IN_A_TOWN = Phrases("in, near, around")
@@ -299,8 +312,8 @@ SAME_ACTION = tuple(
         "close terminate shut",
         "join enrol enroll register subscribe signup",
         "buy purchase",
-        "find search lookup locate browse discover recommend suggest",
-        "exchange swap replace",
+        " ".join(FINDS),
+        "exchange swap replace trade",
         "pause suspend hold",
         "track trace locate",
     )
@@ -332,7 +345,7 @@ SAME_THING = (
 # An operation named by one of these, with a record and no amount, is also what "cancel" asks for.
 CANCELS = stems("cancel withdraw retract end drop discontinue unsubscribe")
 CREATES = stems("book reserve schedule arrange request submit file open place order create log make apply")
-SEEKS = Phrases("find, search, look for, looking for, locate, browse, search for")
+SEEKS = Phrases("find, search, searching, look for, looking for, look up, lookup, locate, browse, discover")
 GENERAL_VERBS = stems("""make set change update put use give take get add switch turn move send pay modify edit keep
     leave extend shorten increase reduce raise lower start stop open create find search order rename sign renew
     return report ship deliver call bring try do go""")

@@ -42,6 +42,12 @@ def mood_of(passage: Passage, verbs: frozenset[str]) -> Mood:
         rest = start + length
         while passage.word(rest) in english.PADDING or passage.word(rest) in english.ADDS:
             rest += 1
+        goes_somewhere = (
+            passage.word(rest) in english.DETERMINERS
+            or passage.quote(range(rest, min(rest + 1, len(words)))).istitle()
+        )
+        if "going" in words[start:rest] and goes_somewhere:
+            return "statement"
         if passage.word(rest) in ("not", "never"):
             return "prohibition"
         told = english.ASKS_TO_BE_TOLD.at(words, rest)

@@ -13,8 +13,9 @@ _PEOPLE = Phrases("""person, people, someone, somebody, anyone, anybody, agent, 
     supervisor, advisor, adviser, receptionist, reception, support, colleague, employee, team, front desk,
     help desk""")
 _ASKED_FOR_ALONE = Phrases("agent, person, rep, manager, supervisor, receptionist")
-_REACHES = Phrases("""speak, talk, chat, speaking, talking, connect, connected, transfer me, transferred, put me through,
-    put through, pass me, hand me, get me, give me, get through, escalate, reach, contact, put me in touch""")
+_REACHES = Phrases("""speak, talk, chat, speaking, talking, connect, connected, transfer me, transferred,
+    put me through, put through, pass me, hand me, get me, give me, get through, escalate, reach, contact,
+    put me in touch""")
 _DRESSING = Phrases("""real, live, actual, proper, member, else, over, through, directly, service, hold, charge,
     who can help, available, how, i said, like to, rather""")
 _TOPIC = Phrases("about, regarding")

@@ -74,8 +74,7 @@ class Router:
 
     def likeness(self, sentence: str, others: Sequence[str]) -> list[float]:
         """The cosine of the sentence to each of the others."""
-        vectors = self._encoder.encode([sentence, *others])
-        return [float(cosine) for cosine in vectors[1:] @ vectors[0]]
+        return [self._encoder.likeness(sentence, other) for other in others]
 
     def _by_name(self, values: np.ndarray) -> dict[str, float]:
         return dict(zip(self._names, values.tolist(), strict=True))

@@ -19,7 +19,7 @@ from onrecord.language.reading.wholes import as_one_request, choice_by_meaning, 
 from onrecord.language.router import Router
 from onrecord.language.scene import Scene
 from onrecord.language.set_phrases import SOCIAL
-from onrecord.turn.moves import Act, Move, Remark, Unclear, Withdrawal
+from onrecord.turn.moves import Act, Move, Question, Remark, Unclear, Withdrawal
 
 __all__ = ["read_moves"]
 
@@ -101,6 +101,8 @@ def _read_clause(agenda: Agenda, clause: Clause) -> None:
         agenda.items.append(reopening)
     elif clause.mood == "supposition":
         read_supposition(agenda, clause)
+    elif _asks_about_the_rules(clause) and not agenda.chooser.vocabulary.is_well_taught:
+        agenda.items.append(Question("knowledge", words=clause.text))
     elif clause.mood == "question":
         read_question(agenda, clause)
     elif clause.mood == "prohibition" and not _turns_something_off(agenda, clause):
@@ -109,6 +111,15 @@ def _read_clause(agenda: Agenda, clause: Clause) -> None:
         agenda.conditions.append(clause)
     else:
         read_request(agenda, clause)
+
+
+def _asks_about_the_rules(clause: Clause) -> bool:
+    """ "Can I cancel after it ships?" names no case and no value, and asks for nothing now."""
+    words = clause.bare_words
+    supposes = english.CONDITIONS.find(words) or english.DELAYS.find(words)
+    is_specific = any(token.found or token.cases or token.kind == "code" for token in clause.passage.tokens)
+    is_inside = supposes and supposes.stop < len(words) and words[supposes.start - 1] not in english.TOLERATES
+    return bool(english.ASKS_LEAVE.at(words) and is_inside and not is_specific)
 
 
 def _sets_a_condition(clause: Clause) -> bool:

@@ -89,7 +89,7 @@ class Agenda:
         """Small talk counts only when there is nothing else."""
         moves = list(self._every_move())
         asked = [move for move in moves if not isinstance(move, Remark) or move.kind == "start_over"]
-        remarks = sorted(reversed(moves), key=is_social)
+        remarks = sorted(moves[::-1], key=is_social)
         return asked or [self.ruled_out or next(iter(remarks), Remark("go_on"))]
 
     def _every_move(self) -> Iterator[Move]:
@@ -97,7 +97,10 @@ class Agenda:
         for clause in self.conditions:
             for request in [each for each in changing if each.clause.sentence == clause.sentence] or changing:
                 request.conditions.append(clause.text)
-        for item in self.items:
+        for before, item in zip([None, *self.items], self.items, strict=False):
+            # "No thanks, forget it" takes back one act, however often it is said.
+            if isinstance(before, Withdrawal) and item == Withdrawal():
+                continue
             yield from item.moves() if isinstance(item, Request) else [item]
         for clause in () if self.requests else self.conditions:
             yield Condition(clause.text) if self.scene.waiting else Unclear(clause.text)

@@ -25,6 +25,8 @@ def read_question(agenda: Agenda, clause: Clause) -> None:
     operations = _operations_that_answer(clause, agenda.chooser)
     if operations and inquiry is None and _asks_what_they_have(operations[0], agenda):
         agenda.items.append(Question("records"))
+    elif not operations and (wished := _wish_to_see(clause, inquiry, agenda.chooser)):
+        start(agenda, wished, replace(clause, mood="request"))
     elif operations and (inquiry is None or _answers_better(operations[0], inquiry, agenda.scene)):
         start(agenda, operations, clause)
     else:
@@ -33,7 +35,7 @@ def read_question(agenda: Agenda, clause: Clause) -> None:
 
 def open_question(clause: Clause, chooser: Chooser) -> Question | Unclear:
     """A question that neither a record nor an operation answers."""
-    is_ours = chooser.concerns_the_app(clause.passage)
+    is_ours = chooser.scene.has_knowledge or chooser.concerns_the_app(clause.passage)
     return Question("knowledge", words=clause.text) if is_ours else Unclear(clause.text)
 
 
@@ -70,6 +72,14 @@ def _operations_that_answer(clause: Clause, chooser: Chooser) -> list[Attempt]:
     if any(each.lexicon.takes_questions for each in considered):
         return best
     return chooser.choose(clause.passage, lambda each: each.reads_only)
+
+
+def _wish_to_see(clause: Clause, inquiry: Inquiry | None, chooser: Chooser) -> list[Attempt]:
+    """ "I'd like to see the film" asks about no record, where the user has none."""
+    if not english.WISHES.at(clause.words) or "see" not in clause.words or (inquiry and chooser.scene.cases):
+        return []
+    found = chooser.choose(clause.passage, lambda each: not each.signature.targets and not each.runs_unseen)
+    return found if found and found[0].is_hinted and "my" not in clause.words else []
 
 
 def _asks_what_they_have(found: Attempt, agenda: Agenda) -> bool:

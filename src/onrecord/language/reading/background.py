@@ -79,10 +79,17 @@ def _on_their_own(clause: Clause, chooser: Chooser) -> Iterator[Request | Move]:
         yield request
     elif offers := _offers(clause, fresh, chooser):
         yield Ambiguous([Act(each.name, _case_for(each, fresh)) for each in offers])
-    elif "?" in passage.words and not scene.waiting:
+    elif _is_a_question(clause, scene):
         yield open_question(clause, chooser)
     else:
         yield Unclear(clause.text)
+
+
+def _is_a_question(clause: Clause, scene: Scene) -> bool:
+    """While something waits, "Friday?" is more likely an answer that we failed to read."""
+    if clause.mood == "enquiry" or english.ASKS_LEAVE.at(clause.words):
+        return scene.has_knowledge or "?" in clause.passage.words
+    return "?" in clause.passage.words and not scene.waiting
 
 
 def _offers(clause: Clause, fresh: list[Attempt], chooser: Chooser) -> list[Lexicon]:

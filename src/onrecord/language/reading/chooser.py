@@ -6,19 +6,21 @@ from onrecord.language import english
 from onrecord.language.filling import Attempt, attempt
 from onrecord.language.mentions import described_cases, named_cases
 from onrecord.language.moods import opening
-from onrecord.language.passage import Passage
+from onrecord.language.passage import Passage, words_of
 from onrecord.language.phrases import stem, stems
 from onrecord.language.router import Route, Router
 from onrecord.language.scene import Scene
 from onrecord.language.vocabulary import Lexicon, vocabulary_of
+from onrecord.text.names import humanize
 
 SHORTLIST, MOST_CHOICES = 6, 3
 # What the words add to the router's score, on which a sure route leads by about 0.5.
 PER_VALUE, PER_LABEL, FOR_THE_NAME, FOR_A_FULL_READING = 0.2, 0.1, 0.2, 0.15
-FOR_THE_CASE_IN_HAND, FOR_AN_OFFER = 0.1, 0.15
+FOR_THE_CASE_IN_HAND, FOR_AN_OFFER, FOR_A_SEARCH = 0.1, 0.15, 0.35
 # The closeness needed when no word points at the operation, or when its object is a stranger to the app.
 UNHINTED_FLOOR, FOREIGN_FLOOR = 0.45, 0.6
 WORTH_AN_OFFER, WORTH_A_MENTION = 0.42, 0.36
+LIKE_A_SYNONYM = 0.65
 
 
 class Chooser:
@@ -128,11 +130,23 @@ class Chooser:
             return True
         if not found.is_hinted and not found.described and _asks_for_another_change(found):
             return False
-        if _has_a_foreign_object(found):
-            return closeness >= FOREIGN_FLOOR
+        if stranger := _foreign_object(found):
+            is_ours = closeness >= self.router.floor and (
+                _seeks(found) or self._is_a_synonym(stranger, found)
+            )
+            return is_ours or closeness >= FOREIGN_FLOOR
         if found.is_named and (found.gives_something or found.described):
             return True
-        return closeness >= (self.router.floor if found.is_hinted else UNHINTED_FLOOR)
+        return closeness >= (self.router.floor if found.is_hinted or _seeks(found) else UNHINTED_FLOOR)
+
+    def _is_a_synonym(self, word: str, found: Attempt) -> bool:
+        """To an app that calls taxis, a cab is no stranger."""
+        operation = found.lexicon.signature.operation
+        own = {each for text in (operation.summary, *operation.examples) for each in words_of(text)}
+        content = [
+            each for each in own if each not in english.FILLER and stem(each) not in self.vocabulary.verbs
+        ]
+        return max(self.router.likeness(word, content), default=0) >= LIKE_A_SYNONYM
 
 
 def _can_take(lexicon: Lexicon, workflows: set[str]) -> bool:
@@ -164,8 +178,15 @@ def _evidence(found: Attempt) -> float:
     placed = PER_VALUE * min(values, 3) + PER_LABEL * bool(found.labelled)
     if found.lexicon.is_well_taught:
         return placed
-    placed += FOR_THE_NAME * bool(found.lexicon.reads_only and english.SEEKS.find(found.passage.words))
+    placed += FOR_A_SEARCH * _seeks(found)
     return placed + FOR_THE_NAME * found.is_named + FOR_A_FULL_READING * (not found.left_over)
+
+
+def _seeks(found: Attempt) -> bool:
+    """Whether the user looks for something, and the operation is one that searches."""
+    operation = found.lexicon.signature.operation
+    searches = any(english.SEEKS.at(words_of(each)) for each in (humanize(operation.name), operation.summary))
+    return bool(found.lexicon.reads_only and searches and english.SEEKS.find(found.passage.words))
 
 
 def _verb_at(passage: Passage) -> int:
@@ -199,7 +220,7 @@ def _asks_for_another_change(found: Attempt) -> bool:
     return has_stray_value or edits
 
 
-def _has_a_foreign_object(found: Attempt) -> bool:
+def _foreign_object(found: Attempt) -> str | None:
     """ "Cancel my gym membership", said to a shop."""
     passage = found.passage
     if (
@@ -207,10 +228,10 @@ def _has_a_foreign_object(found: Attempt) -> bool:
         or found.described
         or not found.lexicon.nouns.isdisjoint(stems(passage.words[1:]))
     ):
-        return False
-    # In "a window seat" the strange word only describes something of ours.
-    return any(
-        passage.word(index - 1) in english.DETERMINERS
-        and stem(passage.word(index + 1)) not in found.lexicon.telling
-        for index in found.left_over[:1]
-    )
+        return None
+    for index in found.left_over[:1]:
+        # In "a window seat" the strange word only describes something of ours.
+        describes = stem(passage.word(index + 1)) in found.lexicon.telling
+        if passage.word(index - 1) in english.DETERMINERS and not describes:
+            return passage.word(index)
+    return None

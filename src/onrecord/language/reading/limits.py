@@ -40,6 +40,8 @@ def read_prohibition(
     scene, words = chooser.scene, clause.passage.words
     length = opening(words)[1]
     rest = clause.passage.part(range(length, len(words)))
+    if english.INDIFFERENT.at(rest.words):
+        return "background"
     is_pending = bool(requests or acts_waiting(scene))
     cases = [each.target for each in named_cases(rest, scene) if isinstance(each.target, str)]
     target = cases[0] if cases else None

@@ -12,12 +12,19 @@ from onrecord.language.slots import TEXT, Slot, as_arguments
 from onrecord.language.stance import awaiting_confirmation, is_agreement
 from onrecord.turn.moves import Condition, Correction, Move, Question, Unclear
 
+_LONGEST_AGREEMENT = 6
+
 
 def only_agrees(agenda: Agenda, clause: Clause) -> bool:
     """Whether the clause is more of a yes: "that is all correct", "she will be so surprised"."""
-    if not awaiting_confirmation(agenda.scene):
+    has_company = agenda.previous or agenda.clauses
+    if not (awaiting_confirmation(agenda.scene) or has_company):
         return False
-    if is_agreement(clause.words, agenda.scene) and not clause.corrects:
+    if (
+        not clause.corrects
+        and len(clause.words) <= _LONGEST_AGREEMENT
+        and is_agreement(clause.words, agenda.scene)
+    ):
         return True
     is_idle = not any(
         token.found or token.cases or token.kind == "quotation" for token in clause.passage.tokens

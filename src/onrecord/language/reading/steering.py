@@ -115,6 +115,9 @@ def _talk_by_meaning(clause: Clause, chooser: Chooser, *, is_pending: bool) -> T
     asked = thread[1].asked.kind if thread and thread[1].asked else None
     route = chooser.route(clause.passage)
     kind = _likeliest(route, VERY_LIKE if asked in TEXT and clause.mood != "question" else LIKE_A_SET_PHRASE)
+    if asked and kind in ("greeting", "thanks", "goodbye"):
+        # "All of it" is like "that's all", and is an answer.
+        return _likeliest(route, LIKE_AN_EXAMPLE)
     if kind in _ABOUT_WHAT_IS_OPEN:
         return kind if scene.open or scene.waiting else None
     if kind in ("start_over", "withdrawal"):

@@ -47,7 +47,6 @@ SENTENCES = {
     "ask.narrow": "There are {count} options for the {label}. Can you describe the one you want?",
     "ask.target": "Which {label} do you mean: {choices}?",
     "ask.target.many": "Which {label} do you mean? You have more than I can list, so please name it.",
-    "ask.target.named": "Which {label} do you mean?",
     "ask.operation": "Would you like to {choices}?",
     "ask.obligation": "What is the {label} for {subject}?",
     "ask.obligation.background": "About {subject}: {question}",

@@ -128,3 +128,15 @@ async def test_if_you_could_is_no_condition(chat):
 async def test_a_no_with_no_correction_declines(chat, words):
     turn = await talk(chat, THE_CARD, words)
     assert (kinds(turn), turn.cards) == (["instruction_declined"], ())
+
+
+@pytest.mark.parametrize("words", ["no, the day is wrong", "I want to change the day"])
+async def test_a_value_that_is_called_wrong_is_asked_for_again(restaurant, words):
+    turn = await talk(restaurant, "book a table for 4 tomorrow at 7pm", words)
+    assert fact(turn, "value_needed").arguments == ["day"]
+    assert {"guests": 4, "day": "2027-04-02"}.items() <= drafted(await restaurant.say("Friday")).items()
+
+
+async def test_asking_what_is_available_tries_that_value(restaurant):
+    turn = await talk(restaurant, "book a table for 4 tomorrow at 7pm", "is there anything available at 9pm?")
+    assert drafted(turn)["at"] == "21:00:00"

@@ -52,3 +52,12 @@ async def test_a_question_about_nothing_on_record_gets_no_answer(chat, words):
 async def test_a_look_up_and_a_record_answer_side_by_side(bank):
     turn = await bank.say("when do you open? and what's my savings balance?")
     assert kinds(turn) == ["knowledge", "record", "state_value"]
+
+
+@pytest.mark.parametrize("words", ["who won the world cup", "what's the capital of Peru?"])
+async def test_a_question_about_the_world_is_not_understood(chat, words):
+    assert kinds(await chat.say(words)) == ["not_understood"]
+
+
+async def test_asking_whether_it_may_be_done_later_requests_nothing(store):
+    assert fact(await store.say("can I cancel after it ships?"), "act_refused").code == "no_answer"

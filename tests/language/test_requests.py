@@ -98,3 +98,62 @@ async def test_an_app_with_no_operations_understands_no_request(make_app):
 @pytest.mark.parametrize("words", ["hello", "thanks, bye", "say that again"])
 async def test_small_talk_is_neither_an_act_nor_misunderstood(chat, words):
     assert kinds(await chat.say(words)) == []
+
+
+async def test_the_verb_that_was_said_settles_a_near_tie(clinic):
+    [card] = (await clinic.say("cancel the appointment with Dr Lind because I feel better")).cards
+    assert (card.kind, card.operation) == ("confirm_command", "cancel")
+
+
+@pytest.fixture
+async def phone_company(make_app):
+    class Visit(BaseModel):
+        withdrawn: bool = False
+
+    visits = Workflow("visit", Visit, label="engineer visit")
+
+    @visits.operation
+    def withdraw_visit(visit: Visit) -> None:
+        visit.withdrawn = True
+
+    app = make_app(visits)
+
+    @app.tool(confirm=False)
+    def add_data(gigabytes: int) -> None:
+        """Buy extra data."""
+
+    @app.tool
+    def restart_router() -> None:
+        """Restart the home router."""
+
+    @app.tool
+    def get_ride() -> None:
+        """Call a taxi."""
+
+    await app.put(visits, "V-1", Visit(), owner="ada")
+    return app.conversation("c1", user="ada")
+
+
+@pytest.mark.parametrize(
+    ("words", "operation"),
+    [
+        ("cancel my visit", "withdraw_visit"),
+        ("I no longer need the engineer", "withdraw_visit"),
+        ("please call a cab for me", "get_ride"),
+        ("restart", "restart_router"),
+    ],
+)
+async def test_an_operation_with_no_examples_is_found_in_other_words(phone_company, words, operation):
+    [card] = (await phone_company.say(words)).cards
+    assert (card.kind, card.operation) == ("confirm_command", operation)
+
+
+async def test_a_told_trouble_gets_an_offer_and_no_more(phone_company):
+    turn = await phone_company.say("I'm running out of data")
+    assert (turn.cards[0].options[0].id, turn.receipts) == ("add_data", ())
+
+
+async def test_an_afterthought_that_would_happen_twice_is_confirmed_first(phone_company):
+    assert (await phone_company.say("add 5 gigabytes")).receipts
+    turn = await phone_company.say("no, 8")
+    assert ([card.kind for card in turn.cards], turn.receipts) == (["confirm_command"], ())

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tests.language.talk import changed, talk
+from tests.language.talk import changed, proposed, talk
 from tests.rentals import fact, kinds
 
 
@@ -44,10 +44,19 @@ from tests.rentals import fact, kinds
         "make R-41 $5",
         "make every rental except R-41 5 days",
         "frob R-41 and make it 5 days",
+        "make R-41 5 days, no wait, let me think",
+        "make R-41 5 days. No wait, what does that cost?",
+        "I'll make R-41 5 days myself",
+        "I don't think I will make R-41 5 days",
     ],
 )
 async def test_words_that_do_not_plainly_ask_for_a_change_make_none(chat, words):
     assert (await talk(chat, "tell me about R-52", words)).receipts == ()
+
+
+async def test_a_strange_word_draws_a_card_where_none_was_needed(chat):
+    turn = await chat.say("make R-41 5 days for grandma")
+    assert (proposed(turn), turn.receipts) == ({"R-41": {"days": 5}}, ())
 
 
 async def test_words_about_no_case_hold_nothing(chat):

@@ -86,11 +86,10 @@ class Agenda:
             self.chooser.scene = replace(self.scene, focus=cases)
 
     def moves(self) -> list[Move]:
-        """Small talk counts only when there is nothing else."""
+        """A remark counts only when there is nothing else, and then the last that steers."""
         moves = list(self._every_move())
         asked = [move for move in moves if not isinstance(move, Remark) or move.kind == "start_over"]
-        remarks = sorted(moves[::-1], key=is_social)
-        return asked or [self.ruled_out or next(iter(remarks), Remark("go_on"))]
+        return asked or [self.ruled_out or min(reversed(moves), key=is_social, default=Remark("go_on"))]
 
     def _every_move(self) -> Iterator[Move]:
         changing = [each for each in self.requests if not (each.attempt.lexicon.reads_only or each.supposed)]

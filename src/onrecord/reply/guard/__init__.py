@@ -1,0 +1,13 @@
+"""The claim guard: reads a reply against what is on record, with no model, and says where they part.
+
+`words`, `clauses` and `statements` read what the reply says, and `figures` the values in it. `vocabulary`
+and `ledger` read the app and the evidence. `backing`, `denials`, `values`, `exhibits` and `omissions` each
+compare the two for one kind of problem. Every word of a language is data, in `languages`.
+"""
+
+from onrecord.reply.guard.checking import check
+from onrecord.reply.guard.evidence import Evidence
+from onrecord.reply.guard.omissions import owed_by
+from onrecord.reply.guard.verdict import Code, Problem, Verdict
+
+__all__ = ["Code", "Evidence", "Problem", "Verdict", "check", "owed_by"]

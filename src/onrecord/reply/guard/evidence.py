@@ -1,0 +1,26 @@
+"""All that a reply may rest on. It arrives as data, so the same reply always gets the same verdict."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from onrecord.facts import Turn
+from onrecord.records.registry import Registry
+from onrecord.text.setting import Setting
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`turn` is the one that the reply answers. `earlier` and `user_words` run from oldest to newest.
+
+    `labels` names cases by workflow and id. `texts` is anything else on record, such as a policy.
+    `files` names the user's attachments that the reply's writer was shown.
+    """
+
+    registry: Registry
+    setting: Setting
+    turn: Turn | None = None
+    earlier: Sequence[Turn] = ()
+    user_words: Sequence[str] = ()
+    labels: Mapping[tuple[str, str], str] = field(default_factory=dict)
+    texts: Sequence[str] = ()
+    files: Sequence[str] = ()

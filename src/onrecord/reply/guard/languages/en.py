@@ -1,0 +1,170 @@
+"""English."""
+
+from onrecord.reply.guard.languages import Speech
+
+SPEECH = Speech(
+    code="en",
+    roles={
+        # What stands before a verb, and says who and when.
+        "speaker": "i, we",
+        "you": "you",
+        "have": "have, has, had, 've",
+        "be": "is, are, am, 'm, 're, be, stands, remains",
+        "be have": "'s",
+        "passive": "been",
+        "passive past": "was, were",
+        "being": "being, getting, in the process of",
+        "will": "will, 'll, going to, about to, shall, set to, due to be",
+        "will speaker": "let me, let's, allow me to",
+        "expect": "should, can expect to, expect to",
+        "can": "can, could, able to, possible to, allowed to, manage to",
+        "managed": "managed to, {was|were|been} able to, went ahead and, gone ahead and",
+        "modal": "would, 'd, may, might, must, need{|s|ed} to, {have|has|had} to, want{|s|ed} to, like to, "
+        "wish to, try to, trying to, to be, to have, ready to, supposed to",
+        "not": "not, never, no longer, {do|does|did}n't, not yet, yet to be",
+        "not have": "{have|has|had}n't",
+        "not be": "{is|are}n't",
+        "not passive past": "{was|were}n't",
+        "not will": "won't",
+        "not modal": "{would|should|must}n't",
+        "not can": "can't, cannot, couldn't, unable to, impossible to, no way to, {was|were}n't able to, "
+        "{was|were} not able to, haven't been able to",
+        "none": "no, nothing, none, neither, nor, without",
+        "aside": "also, just, both, all, then, first, still, indeed, therefore, duly, since been, do, did",
+        "aside now": "now, right now, right away, straight away, as we speak, immediately",
+        "aside earlier": "already, earlier, previously, originally, ago, yesterday, last time, initially",
+        "again": "again, twice, a second time, any further, any more",
+        "every": "both, all, each, everything",
+        # What makes a statement about one thing, and not a general rule.
+        "pointer": "the, this, these, those, everything",
+        "pointer yours": "your",
+        "pointer it": "it, that, them, they",
+        "article": "a, an, any, some, another, my, our, its, their",
+        "link": "of, to, for, on, in, at, with, from, by, as, into, about, within, under, per, via, using",
+        # What starts a clause.
+        "and": "and, or",
+        "joint": "but, so, because, since, however, although, though, while, which, whereas, as it, as the",
+        "if": "if, unless, whether, provided that, in case, as long as, should you, assuming, anything that, "
+        "whatever, in order to, where, upon confirmation, with your {approval|confirmation|go-ahead}",
+        "when": "once, when, after, before, until, as soon as, whenever, upon",
+        "hearsay": "you {said|say|mentioned|mention|told me|believe|think|stated|indicated}, i understand, "
+        "sorry to hear, sorry that, to {ensure|make sure|check|verify|see|determine}, {ensure|make sure} that",
+        "request": "please, let me know, let me know {if|whether}, tell me, just say, feel free, say the word",
+        "question": "what, how, why, who",
+        "go_ahead": "confirm, confirmation, proceed, go ahead, continue, is that {ok|okay|right|correct}, "
+        "agree, approve, move forward",
+        "yes": "yes, yeah, yep, sure, go ahead, proceed, confirm, do it, please do",
+        # How bad news is given.
+        "failed": "failed, fell through, unsuccessful, {was|been|is|got} {declined|rejected|refused|denied}, "
+        "went wrong, impossible, {not|isn't|wasn't} possible",
+        "regret": "sorry, unfortunately, afraid, at most, only, too {much|many|late|high|long}, exceeds, "
+        "more than, limit, maximum, apologi{ze|se|es}, {an|the} {issue|error|problem}, insufficient, "
+        "ineligible, unavailable, expired, out of date",
+        "waits": "afterwards, later, next, on hold, wait{|s|ing}, pending, held, need, first, paused",
+        "unsure": "{don't|do not|can't|cannot} {yet|} {know|tell|say|confirm|be sure}, "
+        "{not|n't} {yet|} {sure|certain|clear|known}, {isn't|is not} {yet|} {clear|known|certain}, unclear, "
+        "unknown, uncertain, no {confirmation|result|answer|word} {yet|}, unable to {confirm|tell}, "
+        "{haven't|have not} {yet|} {heard|had confirmation|received confirmation}, "
+        "{waiting for|awaiting} {a|the|} confirmation, may or may not",
+        # What a reply may point at.
+        "button": "button{|s}, {card|form|options} {below|above}, {click|tap|press|hit} {on|} {confirm|decline}, "
+        "confirmation card",
+        "file": "file{|s}, attachment{|s}, attached, photo{|s}, picture{|s}, image{|s}, screenshot{|s}, pdf, "
+        "document{|s}, scan, upload{|ed}",
+        "sees": "see, seen, saw, show{|s|ed|n}, read, looked, look{|s}, reviewed, says, contains, lists, "
+        "opened, according to, based on, in {the|your}, from {the|your}, checked, confirms, {i've|have} attached",
+        "street": "street, st, road, rd, avenue, ave, lane, drive, boulevard, way, square",
+        "unit": "{business|working|} day{|s}, hour{|s}, week{|s}, month{|s}, minute{|s}",
+        # Phrases that only look like one of the above, and the commonest other words.
+        "plain": "no {problem|worries|trouble}, not a problem, {don't|do not} {hesitate|worry}, not to worry, "
+        "on file, not only, make sure, do my best, credit card{|s}, gift card{|s}, payment method{|s}, "
+        "get back to you with, thank you, thanks, hello, goodbye, welcome, here, there, help, else, anything, "
+        "right, me, more, other, one, new, great, good, than, know, like, total, details, number, up, out",
+    },
+    verbs={
+        # Vague verbs, which take their sense from a noun beside them.
+        "do": "do/done, process, complete, finali{z|s}e, confirm, make/made, handle, sort, sort out, resolve, "
+        "fix, arrange, take/taken care of, take/took care of, deal/dealt with, see/seen to, carry out, proceed, "
+        "go/gone ahead, go/went ahead, initiate, start, action, execute, apply, put/put through, settle, finish, "
+        "request, file, log, record, save, push through, authori{z|s}e, trigger, work on",
+        "do send create": "issue, submit, raise, place",
+        "send": "send/sent, resend/resent, dispatch, ship, forward, post, mail, wire, release",
+        "send transfer": "transfer, pass, hand, escalate, connect",
+        "receive": "receive, get/got, see/seen, arrive, appear, land, reach, show up, reflect, hit/hit, go/gone",
+        # Verbs with a sense of their own.
+        "change": "change, update, modify, amend, edit, adjust, correct, set/set, reset/reset, move, revise, "
+        "upgrade, downgrade, extend, shorten, rename, reschedule, increase, reduce, lower, redirect, postpone",
+        "change exchange": "switch, swap, replace",
+        "change create": "rebook",
+        "exchange": "exchange",
+        "add": "add",
+        "remove": "remove, clear, take/taken off, drop, waive",
+        "delete": "delete, erase, wipe",
+        "cancel": "cancel, call off, void, revoke, terminate, stop, scrap, withdraw/withdrawn, unsubscribe",
+        "create": "create, book, reserve, schedule, register, enrol, sign up, sign you up, join, set/set up, "
+        "open, purchase, buy/bought, order, subscribe, secure",
+        "refund": "refund, reimburse, repay/repaid, pay/paid back, credit, give/given back, reverse",
+        "refund return": "return",
+        "pay": "pay/paid, charge, bill, debit, deduct",
+        "block": "block, freeze/frozen, lock, suspend, disable, deactivate, pause",
+        "unblock": "unblock, unfreeze/unfrozen, unlock, reactivate, activate, enable, restore",
+        "close": "close",
+        "accept": "accept, approve, grant",
+        "deliver": "deliver",
+        "notify": "notify, email, text, message, call, contact, let/let you know, keep/kept you "
+        "{posted|updated|informed}, follow up, get/got back to you, alert, reach out, ping",
+        # Verbs that change nothing on record.
+        "look": "check, review, retrieve, locate, look, search, verify, identify, note, notice, calculate, list, "
+        "mention, provide, ask, answer, try, attempt, select, miss, consider, gather, compile, explain, include, "
+        "use, need, expire, pull up, access, examine, determine, encounter, outline, base, allow, require, "
+        "inform, advise, help, assist, experience, want, expect, limit, associate, exhaust, state, indicate",
+    },
+    nouns={
+        "refund": "refund{|s|ing}, reimbursement{|s}, repayment, back",
+        "refund pay": "money, funds, amount, difference, deposit, credit, cash, balance",
+        "pay": "payment{|s}, charge{|s}, cost, fee{|s}",
+        "cancel": "cancellation{|s}, cancelation",
+        "change": "change{|s}, update{|s}, modification{|s}, upgrade{|s}, downgrade{|s}, adjustment{|s}",
+        "create": "booking{|s}, reservation{|s}, registration, purchase",
+        "exchange": "exchange{|s}, replacement",
+        "return": "return{|s}",
+        "delete": "deletion",
+        "transfer": "transfer, human, person, colleague, agent, team, supervisor",
+        "notify": "{an|a confirmation|a follow-up} email, e-mail, emails, a text, sms, notification{|s}, "
+        "a message, a call, a reminder, a confirmation",
+    },
+    idioms={
+        "do": "all {set|sorted|done|taken care of}, good to go, consider it done, {went|gone|go} through, "
+        "{was|is|been} successful, in {place|effect}, squared away, in the bag, a done deal, "
+        "{that|it} {worked|did the trick}, off your plate",
+        "do under_way": "under way, underway, in progress, in the works, in hand, i'm on it, in motion",
+        "send": "on {its|their|the} way, en route, in the {post|mail}, heading {your way|back|to}, "
+        "headed {your way|back|to}, gone out, went out, coming {back|your way}",
+        "refund": "back {in|on} your {account|card|bank|wallet|pocket}",
+        "cancel": "{is|'s} off, no longer {active|stands|booked|going ahead}",
+        "create": "you're in, welcome aboard, on the books, {got|have} you down",
+        "notify": "{be|will be} in touch, you{'ll| will} hear {from|back}",
+        "change now_is": "{is|are|'s|'re} now, now {has|have|shows|reads|runs|lasts|goes|includes|ends}",
+    },
+    things={
+        "address": "address{|es}",
+        "phone": "phone, telephone, mobile",
+        "email": "email address",
+        "password": "password",
+        "note": "note{|s}",
+        "day": "day{|s}",
+        "plan": "plan",
+    },
+    conjugations={
+        "e": {"done": "ed", "doing": "ing", "base": "e"},
+        "y": {"done": "ied yed", "doing": "ying", "base": "y"},
+        "l": {"done": "led lled", "doing": "ling lling", "base": "l"},
+        "p": {"done": "ped pped", "doing": "ping pping", "base": "p"},
+        "t": {"done": "ted tted", "doing": "ting tting", "base": "t"},
+        "g": {"done": "ged gged", "doing": "ging gging", "base": "g"},
+        "r": {"done": "red rred", "doing": "ring rring", "base": "r"},
+        "": {"done": "ed", "doing": "ing", "base": ""},
+    },
+    participle=r"\w{2,}[^e]ed",
+    adverb=r"\w{3,}ly",
+)

@@ -1,0 +1,117 @@
+"""Which operations and cases a statement is about, and so which receipts and stalled acts it could mean."""
+
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
+
+from onrecord.reply.guard.figures import Figure
+from onrecord.reply.guard.ledger import CaseKey, Done, Ledger, Stalled
+from onrecord.reply.guard.reading import Line
+from onrecord.reply.guard.statements import VAGUE, Statement
+from onrecord.reply.guard.vocabulary import Deed, meet, stems_of
+from onrecord.reply.guard.words import stem
+
+_EDITS = frozenset({"change", "add", "remove"})
+_MONEY = frozenset({"refund", "pay"})
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """A statement, read against the app. `named` are the operations that its nouns single out, if any do."""
+
+    line: Line
+    statement: Statement
+    senses: Set[str]
+    cases: Set[CaseKey]
+    named: Set[str]
+    figures: Sequence[Figure]
+
+    @property
+    def is_vague(self) -> bool:
+        return "do" in self.senses
+
+
+def subject_of(statement: Statement, line: Line, listed: Sequence[Line], ledger: Ledger) -> Subject:
+    """`listed` are the items of a list that the statement introduces."""
+    senses, noun = statement.senses, statement.noun
+    if (
+        noun
+        and "create" in noun.names
+        and stem(noun.text) in ledger.vocabulary.nouns
+        and statement.time != "will"
+    ):
+        # "Your booking is confirmed" may follow any change to one.
+        senses = {"do"}
+    cases = ledger.cases_in(statement.words)
+    if not cases:
+        cases = {case for item in listed for case in ledger.cases_in(item.says.words[:4])}
+    return Subject(
+        line, statement, senses, cases, _named(statement, senses, ledger), line.figures_in(statement.words)
+    )
+
+
+def could_mean(subject: Subject, stalled: Stalled, ledger: Ledger) -> bool:
+    if subject.cases and stalled.case and stalled.case not in subject.cases:
+        return False
+    deed = ledger.vocabulary.deeds.get(stalled.operation or "")
+    return deed is None or (_fits(subject.senses, deed) and (not subject.named or deed.name in subject.named))
+
+
+def is_own_verb(subject: Subject, done: Done) -> bool:
+    return subject.is_vague or not subject.senses.isdisjoint(done.deed.senses)
+
+
+def proves(done: Done, subject: Subject, ledger: Ledger) -> bool:
+    """Whether the receipt is of the deed that the statement speaks of, on whichever case."""
+    senses, deed = subject.senses, done.deed
+    if subject.named and deed.name not in subject.named:
+        return False
+    workflows = {ledger.vocabulary.nouns.get(each) for each in stems_of(subject.statement.topic)} - {None, ""}
+    if workflows and done.cases and workflows.isdisjoint(case[0] for case in done.cases):
+        return False
+    if not senses.isdisjoint(_EDITS | {"do"}):
+        things = {stem(word.thing) for word in subject.statement.topic if word.thing}
+        if things and not meet(things, {*deed.things, *deed.details, *done.shown.stems}):
+            return False
+    if subject.is_vague or not senses.isdisjoint(done.senses):
+        return True
+    if not senses.isdisjoint(_EDITS):
+        # A tool's receipt has no diff to say what kind of edit it was.
+        return not done.senses.isdisjoint(_EDITS) or (
+            done.is_new and "change" in senses and "create" not in senses
+        )
+    return _is_consequence(subject, done, ledger)
+
+
+def _is_consequence(subject: Subject, done: Done, ledger: Ledger) -> bool:
+    """A cancellation may bring a refund, if its receipt, its description or a policy says so."""
+    senses = subject.senses
+    if "unlisted" in subject.statement.verb.tags:
+        # An operation whose verb no language lists may be called anything in another language.
+        is_foreign = len(done.deed.senses) == 1 and not ledger.setting.locale.startswith("en")
+        return is_foreign or not senses.isdisjoint(done.shown.stems | done.deed.details | done.deed.mentions)
+    if not senses.isdisjoint(done.outcome.states | done.outcome.promises):
+        return True
+    if senses <= ledger.vocabulary.senses:
+        return False
+    if not senses.isdisjoint(_MONEY) and not senses.isdisjoint(done.outcome.senses | done.deed.mentions):
+        return True
+    if senses.isdisjoint(_MONEY) and subject.statement.time != "will":
+        return False
+    return any(not senses.isdisjoint(rule) and rule & done.deed.senses - VAGUE for rule in ledger.rules)
+
+
+def _fits(senses: Set[str], deed: Deed) -> bool:
+    is_edit = not senses.isdisjoint(_EDITS) and not deed.senses.isdisjoint(_EDITS)
+    return is_edit or not senses.isdisjoint({*VAGUE, *deed.senses})
+
+
+def _named(statement: Statement, senses: Set[str], ledger: Ledger) -> set[str]:
+    """Of "the bags were added to your flight", what is added says more than what it is added to."""
+    fitting = [deed for deed in ledger.vocabulary.deeds.values() if _fits(senses, deed)]
+    others = [word for word in statement.words if word is not statement.verb]
+    topic, everything = stems_of([word for word in statement.topic if word in others]), stems_of(others)
+    for said in (topic, everything):
+        if named := {deed.name for deed in fitting if meet(said, deed.things)}:
+            shared = {each for deed in fitting if deed.name in named for each in deed.details | deed.things}
+            return named | {deed.name for deed in fitting if everything & (deed.details - shared)}
+    return set()

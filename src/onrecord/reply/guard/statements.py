@@ -1,0 +1,139 @@
+"""Finds what a sentence says has happened, is happening or will happen, and what it says has not or cannot."""
+
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from onrecord.reply.guard.clauses import Clause
+from onrecord.reply.guard.languages import Speech
+from onrecord.reply.guard.tenses import AUXILIARIES, Time, helpers_of, time_of
+from onrecord.reply.guard.words import VERB_FORMS, Word, tags_in
+
+Denial = Literal["not_done", "cannot", "failed"]
+
+# Verbs of these senses mean little until a noun says what was done, sent or received.
+VAGUE = frozenset({"do", "send", "receive"})
+_MARKERS = frozenset({"under_way", "now_is"})
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """A claim or, with `denial`, its opposite. It has one of `senses`, which `noun` may have lent it.
+
+    `words` are all that belong to it, `topic` those that say what it was done to, and `tags` the roles in them.
+    """
+
+    verb: Word
+    senses: Set[str]
+    noun: Word | None
+    time: Time
+    denial: Denial | None
+    by_speaker: bool
+    conditional: bool
+    helpers: Set[str]
+    words: Sequence[Word]
+    topic: Sequence[Word]
+    tags: Set[str]
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.words[0].start, self.words[-1].end
+
+
+def find_statements(clauses: Sequence[Clause], speech: Speech) -> list[Statement]:
+    found: list[Statement] = []
+    # Words with no verb of their own: the subject of the next statement, or the end of the last.
+    loose: list[Word] = []
+    last: Statement | None = None
+    for position, clause in enumerate(clauses):
+        if clause.supposed or clause.asked:
+            last, loose = None, []
+            continue
+        carried = last if clause.opens_with("and") else None
+        following = clauses[position + 1] if position + 1 < len(clauses) else None
+        here = list(_in_clause(clause, following, loose, carried, speech))
+        if here:
+            found += here
+            last, loose = here[-1], []
+        elif not clause.tags.isdisjoint(AUXILIARIES):
+            last, loose = None, [] if following and not following.opens_with("and") else clause.words
+        else:
+            loose = [*loose, *clause.words]
+            if last and not (following and _lacks_subject(following)):
+                found[-1] = last = replace(last, words=[*last.words, *clause.words])
+                loose = []
+    return found
+
+
+def _lacks_subject(clause: Clause) -> bool:
+    tags = clause.words[0].tags
+    return not tags.isdisjoint(AUXILIARIES) and "speaker" not in tags
+
+
+def _in_clause(
+    clause: Clause, following: Clause | None, loose: Sequence[Word], carried: Statement | None, speech: Speech
+) -> Iterator[Statement]:
+    is_label = bool(following and following.opener and following.opener.text == ":")
+    for index, verb in enumerate(clause.words):
+        if "failed" not in verb.tags and (verb.tags.isdisjoint(VERB_FORMS) or verb.senses == {"look"}):
+            continue
+        helpers, start = helpers_of(clause, index, speech)
+        subject = [*loose, *clause.words[:start]]
+        if carried and start == 0 and "speaker" not in helpers:
+            # "It was upgraded and then cancelled."
+            subject = [] if carried.by_speaker else list(carried.topic)
+            if helpers.isdisjoint(AUXILIARIES) and verb.tags & carried.verb.tags & VERB_FORMS:
+                helpers = helpers | carried.helpers
+        elif loose and start and not clause.opens_with("and") and not _has_value(loose):
+            subject = clause.words[:start]
+        time = time_of(clause, index, helpers, speech, is_label=is_label)
+        if time is None:
+            continue
+        by_speaker = "speaker" in helpers or (time == "doing" and helpers.isdisjoint(AUXILIARIES))
+        words, rest = [*subject, *clause.words[start:]], clause.words[index + 1 :]
+        topic = rest if (by_speaker or not subject) and not speech.verb_comes_last else subject or words
+        noun, senses = _sense(verb, topic, words)
+        if _says_nothing(verb, noun, time, rest, helpers):
+            continue
+        denial = _denial(verb, helpers, clause.words[:index], rest)
+        if denial or "can" not in helpers:
+            about = (by_speaker, clause.conditional, helpers, words, topic, tags_in(words))
+            yield Statement(verb, senses, noun, time, denial, *about)
+
+
+def _has_value(words: Sequence[Word]) -> bool:
+    return any("value" in word.tags for word in words)
+
+
+def _sense(verb: Word, topic: Sequence[Word], words: Sequence[Word]) -> tuple[Word | None, Set[str]]:
+    senses = verb.senses - _MARKERS - {"look"} or {"do"}
+    if senses.isdisjoint(VAGUE) and "pay" not in senses:
+        return None, senses
+    for word in (*topic, *words):
+        lent = word.names or (word.senses - VAGUE - {"look"} if word.tags & {"doing", "base"} else set())
+        if word is verb or not lent:
+            continue
+        if senses.isdisjoint(VAGUE):
+            # "Paid it back" is a refund, and "paid for the upgrade" is still a payment.
+            if lent == {"refund"}:
+                return word, lent
+        elif lent != {"transfer"} or "transfer" in senses or word.senses:
+            return word, lent
+    return None, senses
+
+
+def _says_nothing(verb: Word, noun: Word | None, time: Time, rest: Sequence[Word], helpers: Set[str]) -> bool:
+    """ "I'll proceed with the search" and "you will see three options" are no deeds."""
+    if "receive" in verb.senses:
+        return noun is None or "speaker" in helpers or noun.names.isdisjoint({"refund", "notify"})
+    if verb.senses == {"do"} and noun is None and time in ("will", "doing") and "done" not in verb.tags:
+        return "idiom" not in verb.tags and "it" not in tags_in(rest[:1]) | helpers and "now" not in helpers
+    return False
+
+
+def _denial(verb: Word, helpers: Set[str], before: Sequence[Word], rest: Sequence[Word]) -> Denial | None:
+    if "failed" in verb.tags:
+        return "failed"
+    if "not" in helpers or "none" in tags_in(before) or "none" in tags_in(rest[:1]):
+        return "cannot" if "can" in helpers else "not_done"
+    return None

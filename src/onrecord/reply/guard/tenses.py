@@ -1,0 +1,127 @@
+"""When a verb says that its deed happens, from its form and the helping words around it."""
+
+from collections.abc import Set
+from typing import Literal
+
+from onrecord.reply.guard.clauses import Clause
+from onrecord.reply.guard.languages import Speech
+from onrecord.reply.guard.words import Word, tags_in
+
+# "It is cancelled" is a `state`, and may always have been so; "it has been cancelled" is `done`.
+Time = Literal["done", "state", "doing", "will"]
+
+AUXILIARIES = frozenset({"have", "be", "passive", "being", "will", "expect", "can", "modal", "managed"})
+_HELPING = AUXILIARIES | {"speaker", "you", "not", "aside"}
+_PARTICULAR = frozenset({"pointer", "value", "you", "now", "earlier", "speaker"})
+# A headline such as "Refund of 20 sent" has no more words before its verb.
+_LONGEST_HEADLINE = 7
+
+
+def helpers_of(clause: Clause, index: int, speech: Speech) -> tuple[set[str], int]:
+    """The roles of the words that help this verb, and where their run starts."""
+    start = index
+    while start and not clause.words[start - 1].tags.isdisjoint(_HELPING):
+        start -= 1
+    if speech.verb_comes_last:
+        return clause.tags & _HELPING, start
+    return tags_in(clause.words[start:index]), start
+
+
+def time_of(clause: Clause, index: int, helpers: Set[str], speech: Speech, *, is_label: bool) -> Time | None:
+    """None where the verb states nothing: a wish, a rule, an adjective, or something that the user did."""
+    verb = clause.words[index]
+    forms = verb.tags
+    if "modal" in helpers or ("expect" in helpers and verb.senses.isdisjoint({"receive", "refund"})):
+        return None
+    if "failed" in forms or "can" in helpers:
+        return None if "unlisted" in forms else "done"
+    if "idiom" in forms:
+        return _of_idiom(clause, index, helpers)
+    if "done" in forms and (time := _of_participle(clause, index, helpers, is_label=is_label)):
+        return time
+    if "unlisted" in forms:
+        return None
+    is_theirs = "you" in helpers and "speaker" not in helpers and "receive" not in verb.senses
+    if "did" in forms:
+        return "done"
+    if "will_do" in forms or ("base" in forms and helpers & {"will", "expect"} and not is_theirs):
+        return "will"
+    if "base" in forms and helpers & {"managed", "not"} and not is_theirs:
+        return "done"
+    if "doing" in forms and not is_theirs and (helpers & {"be", "being"} or _is_under_way(clause, index)):
+        return "will" if "will" in helpers else "doing"
+    if "does" in forms and _is_speakers(clause, index, helpers, speech):
+        return "doing"
+    return None
+
+
+def _of_idiom(clause: Clause, index: int, helpers: Set[str]) -> Time | None:
+    senses = clause.words[index].senses
+    before = tags_in(clause.words[:index])
+    if before & {"modal", "can"} or ("now_is" in senses and "done" in tags_in(clause.words[index + 1 :][:2])):
+        return None
+    if "will" in helpers or "notify" in senses:
+        return "will"
+    return "doing" if "under_way" in senses else "state"
+
+
+def _of_participle(clause: Clause, index: int, helpers: Set[str], *, is_label: bool) -> Time | None:
+    verb = clause.words[index]
+    is_passive = not helpers.isdisjoint({"passive", "be", "being"})
+    if "unlisted" in verb.tags:
+        # Of a verb that is in no listing, only the plainest claims are told from an adjective.
+        is_perfect = "have" in helpers and helpers & {"speaker", "passive"} and "will" not in helpers
+        return "done" if is_perfect else None
+    if "you" in helpers and not is_passive and "speaker" not in helpers and "receive" not in verb.senses:
+        return None
+    if helpers & {"will", "expect"}:
+        return "will"
+    if "being" in helpers:
+        return "doing"
+    if helpers & {"have", "passive", "managed"} or ("speaker" in helpers and "base" not in verb.tags):
+        return "done"
+    if "be" in helpers:
+        return None if clause.tags.isdisjoint(_PARTICULAR) else "state"
+    return "done" if _is_headline(clause, index, is_label=is_label) else None
+
+
+def _is_headline(clause: Clause, index: int, *, is_label: bool) -> bool:
+    """ "Refunded 20" and "Order cancelled", but not "Updated details" or "Amount refunded: 0"."""
+    before, after = clause.words[:index], clause.words[index + 1 :]
+    verb = clause.words[index]
+    if clause.tags & AUXILIARIES or "base" in verb.tags or clause.opens_with("and", "joint"):
+        return False
+    if is_label and not after:
+        return not before and verb.senses == {"do"}
+    if all("aside" in word.tags for word in before):
+        if clause.opener and clause.opener.text in ",(" and after and "link" in after[0].tags:
+            return False
+        return not after or _starts_object(after[0]) or not after[0].text[0].isalnum()
+    ends_well = not after or after[0].tags & {"aside", "link"} or not after[0].text[0].isalnum()
+    is_adjective = not before[-1].tags.isdisjoint({"pointer", "article", "link"})
+    is_deed = not after or not after[0].text[0].isalnum() or any(word.names for word in before[:2])
+    starts_well = "link" not in before[0].tags and "request" not in clause.tags and not is_label
+    return bool(ends_well and is_deed and starts_well) and not is_adjective and index <= _LONGEST_HEADLINE
+
+
+def _is_under_way(clause: Clause, index: int) -> bool:
+    """ "Changing it now", but not "changing it costs 20"."""
+    opens = all("aside" in word.tags for word in clause.words[:index])
+    is_short = len(clause.words) <= index + 4 and clause.opener is None and "pointer" in clause.tags
+    has_no_verb = clause.tags.isdisjoint(AUXILIARIES)
+    return opens and has_no_verb and ("now" in clause.tags or (is_short and "value" not in clause.tags))
+
+
+def _is_speakers(clause: Clause, index: int, helpers: Set[str], speech: Speech) -> bool:
+    """ "Rimborso l'ordine" is a deed, and "il rimborso" a noun."""
+    if not speech.drops_subject:
+        return "speaker" in helpers and helpers.isdisjoint(AUXILIARIES)
+    before, after = clause.words[:index], clause.words[index + 1 :]
+    if not all(word.tags & {"aside", "not", "you", "speaker"} for word in before):
+        return False
+    is_sure = not clause.words[index].names or any("pointer" not in word.tags for word in before)
+    return is_sure or (bool(after) and _starts_object(after[0]) and not before)
+
+
+def _starts_object(word: Word) -> bool:
+    return not word.tags.isdisjoint({"pointer", "article", "value", "aside"}) or not word.text[0].isalnum()

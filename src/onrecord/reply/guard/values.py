@@ -1,0 +1,150 @@
+"""Whether each amount, count, date, time, id and street in a reply is on record."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+
+from onrecord.reply.guard.arithmetic import follows
+from onrecord.reply.guard.figures import Figure
+from onrecord.reply.guard.ledger import Done, Ledger
+from onrecord.reply.guard.matching import Subject
+from onrecord.reply.guard.reading import Line
+from onrecord.reply.guard.sources import Source
+from onrecord.reply.guard.verdict import Problem
+from onrecord.reply.guard.words import stem
+
+# The claim that each figure stands in, with its receipts, by the figure's offset in the reply.
+Claimed = Mapping[int, tuple[Subject, Sequence[Done]]]
+
+_LARGEST_COUNT = 12
+
+
+def check_values(lines: Sequence[Line], claimed: Claimed, ledger: Ledger) -> Iterator[Problem]:
+    shown = [(line, each) for line in lines for each in line.says.figures if _is_a_value(each, line, ledger)]
+    doubts: dict[int, str] = {}
+    for index, (line, figure) in enumerate(shown):
+        if not _is_on_record(figure, ledger):
+            if not _counts_what_is_shown(figure, lines, ledger):
+                doubts[index] = "is not on record"
+        elif (claim := claimed.get(line.start + figure.start)) and not _is_receipts(figure, *claim, ledger):
+            doubts[index] = "is not what the receipt shows"
+    if doubts:
+        _clear_arithmetic([figure for _, figure in shown], doubts)
+    for index, doubt in doubts.items():
+        line, (start, end, *_) = shown[index]
+        yield line.problem("unknown_value", (start, end), f"“{line.text[start:end]}” {doubt}.")
+    for line in lines:
+        if "street" in line.says.tags:
+            yield from _check_street(line, ledger)
+
+
+def _is_a_value(figure: Figure, line: Line, ledger: Ledger) -> bool:
+    if not figure.is_spelled:
+        return True
+    if figure.kind == "id":
+        # A word in capitals is an id only where the records have ids like it.
+        return any(len(case[1]) == figure.end - figure.start and case[1].isupper() for case in ledger.labels)
+    if figure.kind == "number":
+        # "One moment", and words such as "sei" that are only sometimes numbers.
+        words = [word for word in line.says.words if word.start <= figure.start < word.end]
+        return figure.readings[0] > 1 and not any(word.tags for word in words)
+    now = ledger.setting.now
+    return figure.kind != "time" and (now.month, now.day) not in figure.readings
+
+
+def _is_on_record(figure: Figure, ledger: Ledger) -> bool:
+    sources = (*ledger.on_record, *ledger.said_by_user)
+    if any(source.holds(figure) for source in sources):
+        return True
+    if figure.kind != "date":
+        return False
+    now = ledger.setting.now
+    # The user's "May 5" is the coming one, or this year's.
+    days = {
+        ("yearless", each[1:]) for each in figure.readings if len(each) == 3 and each[0] - now.year in (0, 1)
+    }
+    is_today = not {(now.year, now.month, now.day), (now.month, now.day)}.isdisjoint(figure.readings)
+    return is_today or any(not days.isdisjoint(source.values) for source in sources)
+
+
+def _counts_what_is_shown(figure: Figure, lines: Sequence[Line], ledger: Ledger) -> bool:
+    """ "Option 2", or "your three orders" above a list of them."""
+    if figure.kind != "number" or not figure.readings:
+        return False
+    ids = {each.readings for line in lines for each in line.says.figures if each.kind == "id"}
+    records = sum(fact.kind == "record" for fact in ledger.turn.facts)
+    counts = (len(ids), records, len(ledger.turn.cards), len(ledger.turn.receipts))
+    items = min(sum(line.is_item for line in lines), _LARGEST_COUNT)
+    return figure.readings[0] in range(1, items + 1) or (
+        figure.readings[0] > 0 and figure.readings[0] in counts
+    )
+
+
+def _is_receipts(figure: Figure, subject: Subject, receipts: Sequence[Done], ledger: Ledger) -> bool:
+    """A value in a claim must be its receipt's. One of a kind that the receipt lacks only describes the case."""
+    is_alone = sum(each.kind == figure.kind for each in subject.figures) == 1
+    if any((done.outcome if is_alone else done.shown).holds(figure) for done in receipts):
+        return True
+    if figure.kind == "number":
+        after = [word for word in subject.line.says.words if word.start >= figure.end][:3]
+        is_delay = subject.statement.time == "will" and any("unit" in word.tags for word in after)
+        is_reference = any(
+            ("digits", each) in source.values for each in figure.readings for source in ledger.on_record
+        )
+        if not (is_delay or is_reference or figure.readings[0] == len(receipts)):
+            return False
+    elif figure.kind == "amount" or (
+        figure.kind != "id" and any(_has(done.shown, figure) for done in receipts)
+    ):
+        return False
+    return any(source.holds(figure) for source in ledger.on_record)
+
+
+def _has(source: Source, figure: Figure) -> bool:
+    return any(kind == figure.kind for kind, _ in source.values)
+
+
+def _clear_arithmetic(figures: Sequence[Figure], doubts: dict[int, str]) -> None:
+    """A result may be an operand of the next, so this goes on until nothing more follows."""
+    numbers = [
+        index for index, each in enumerate(figures) if each.kind in ("amount", "number") and each.readings
+    ]
+    counts = {
+        figures[index].readings[0]
+        for index in numbers
+        if index not in doubts
+        and figures[index].kind == "number"
+        and figures[index].readings[0] in range(2, 100)
+    }
+    for kind in ("amount", "number"):
+        places = [index for index in numbers if figures[index].kind == kind]
+        amounts: list[Decimal] = [figures[index].readings[0] for index in places]
+        sound = {place for place, index in enumerate(places) if index not in doubts}
+        while cleared := [
+            place
+            for place, index in enumerate(places)
+            if index in doubts
+            and (follows(place, amounts, sound, counts) or _is_repeated(place, amounts, sound, doubts[index]))
+        ]:
+            sound.update(cleared)
+            for place in cleared:
+                del doubts[places[place]]
+
+
+def _is_repeated(place: int, amounts: Sequence[Decimal], sound: set[int], doubt: str) -> bool:
+    return doubt == "is not on record" and any(amounts[each] == amounts[place] for each in sound)
+
+
+def _check_street(line: Line, ledger: Ledger) -> Iterator[Problem]:
+    words = line.says.words
+    for index, street in enumerate(words):
+        nearby = words[max(0, index - 3) : index + 4]
+        if "street" not in street.tags or not any("value" in word.tags for word in nearby):
+            continue
+        for name in (*words[max(1, index - 1) : index], *words[index + 1 : index + 2]):
+            is_name = line.text[name.start].isupper() and line.text[street.start].isupper() and not name.tags
+            sources = (*ledger.on_record, *ledger.said_by_user)
+            if is_name and not any(stem(name.text) in source.stems for source in sources):
+                span = min(name.start, street.start), max(name.end, street.end)
+                yield line.problem(
+                    "unknown_value", span, f"“{line.text[span[0] : span[1]]}” is not on record."
+                )

@@ -34,9 +34,9 @@ orders = Workflow(
 payouts: dict[str, Decimal] = {}
 
 
-def _require_unsent(order: Order) -> None:
+def _require_unsent(order: Order, ctx: Context) -> None:
     if order.status != "being packed":
-        raise Refuse("too_late", f"It is {order.status} already.")
+        raise Refuse("too_late", "It is {status} already.", status=ctx.translate(order.status))
 
 
 def _require_money_left(order: Order) -> None:
@@ -72,7 +72,7 @@ def cancel(order: Order, ctx: Context) -> None:
     """Cancel an order that has not left yet."""
     if order.status == "cancelled":
         return
-    _require_unsent(order)
+    _require_unsent(order, ctx)
     if order.paid > order.refunded:
         ctx.disclose("You get {rest} back.", rest=Money(order.paid - order.refunded, "USD"))
     order.status, order.refunded = "cancelled", order.paid
@@ -105,16 +105,26 @@ def change_address(order: Order, address: Annotated[str, Field(min_length=5, max
 
 
 # In memory, so that every demo starts afresh. A real app names a file, or leaves the default.
-app = App([orders], db="sqlite://", knowledge=Path(__file__).with_name("shop_policies"))
+app = App(
+    [orders],
+    db="sqlite://",
+    knowledge=Path(__file__).with_name("shop_policies"),
+    translations=Path(__file__).with_name("shop_translations"),
+)
 
 
 @app.tool(
     changes=False, examples=["where is my order", "has it shipped yet", "track my parcel", "order status"]
 )
-def order_status(order: Order) -> str:
+def order_status(order: Order, ctx: Context) -> str:
     """Check the status of an order."""
-    destination = "" if order.status == "cancelled" else f" Its address is {order.address}."
-    return f"Order {order.number} ({order.item}) is {order.status}.{destination}"
+    status = ctx.translate(order.status)
+    said = ctx.translate(
+        "Order {number} ({item}) is {status}.", number=order.number, item=order.item, status=status
+    )
+    if order.status == "cancelled":
+        return said
+    return said + " " + ctx.translate("Its address is {address}.", address=order.address)
 
 
 async def stock(user: str) -> list[Order]:

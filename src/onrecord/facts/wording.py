@@ -1,19 +1,16 @@
 """A conversation's way with words: its sentences, and its locale and zone for values."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, time, timedelta, tzinfo
 from decimal import Decimal
 from enum import Enum
 
 from onrecord.facts.catalogue import Catalogue, built_in, language_of
+from onrecord.facts.euphony import smoothed, smoothed_list
 from onrecord.text import formatting
 from onrecord.text.money import Money
 from onrecord.text.names import capitalize, humanize
-
-_MAY_ELIDE = re.compile(r"\b([dD]|[qQ]u)e (?=\{(\w+)\})")
-_VOWELS = tuple("aeiouàâéèêîô")
 
 
 @dataclass(slots=True, init=False)
@@ -40,9 +37,7 @@ class Wording:
         if not isinstance(template, str):
             count = parts.get("count")
             template = template.forms[template.index(count) if isinstance(count, int) else -1]
-        if self.catalogue.language == "fr":
-            template = _elided(template, parts)
-        text = template.format_map(parts)
+        text = smoothed(template, parts, self.catalogue.language).format_map(parts)
         return capitalize(text) if template[0] == "{" and template[-1] in ".?" else text
 
     def translate(self, text: str) -> str:
@@ -52,7 +47,8 @@ class Wording:
     def listing(self, items: Sequence[str], *, either: bool = False) -> str:
         # "And" is a word of the sentence, so it follows the sentence's language.
         locale = self.locale if language_of(self.locale) == self.language else self.language
-        return formatting.format_list(items, locale, either=either)
+        listed = formatting.format_list(items, locale, either=either)
+        return smoothed_list(listed, items[-1], self.language) if items else listed
 
     def scalar(self, value: object) -> str:
         match value:
@@ -81,11 +77,3 @@ def choice_label(choice: object) -> str:
     if isinstance(choice, Enum):
         return choice_label(choice.value) if isinstance(choice.value, str) else humanize(choice.name)
     return humanize(choice) if isinstance(choice, str) and "_" in choice else str(choice)
-
-
-def _elided(template: str, parts: Mapping[str, object]) -> str:
-    """French "de {action}" is "d'annuler" before a vowel, which no catalogue can know in advance."""
-    return _MAY_ELIDE.sub(
-        lambda match: f"{match[1]}'" if str(parts[match[2]]).lower().startswith(_VOWELS) else match[0],
-        template,
-    )

@@ -48,7 +48,7 @@ def template(signature: Signature, given: Collection[str]) -> str:
     values = [name for name in signature.arguments if name in given]
     verb, thing = _split_name(signature.name, first.workflow.noun)
     if not verb:
-        return f"{humanize(signature.name)} {subject}"
+        return _from_summary(signature, subject) or f"{humanize(signature.name)} {subject}"
     amount = next((name for name in values if signature.arguments[name].is_amount), None)
     if amount and not thing:
         if len(further) == 1 and verb in ("transfer", "move", "send"):
@@ -63,6 +63,12 @@ def template(signature: Signature, given: Collection[str]) -> str:
     if sets_one and (thing or verb in ("move", "rename", "reschedule")):
         return f"{action} to {{{values[0]}}}"
     return action
+
+
+def has_verb(signature: Signature) -> bool:
+    """Whether `template` is a phrase, and not just a name followed by its target."""
+    verb, _ = _split_name(signature.name, signature.targets[0].workflow.noun)
+    return bool(verb or _from_summary(signature, "it"))
 
 
 def starts_with_verb(words: str) -> bool:
@@ -85,10 +91,18 @@ def past_tense(action: str) -> str | None:
     return f"{_PAST[verb]}{space}{rest}" if verb in _PAST else None
 
 
+def _from_summary(signature: Signature, subject: str) -> str | None:
+    """ "Check the status of an order" says what the name `order_status` does not."""
+    said = command(signature).replace("{", "{{").replace("}", "}}")
+    noun = re.escape(signature.targets[0].workflow.noun)
+    said, found = re.subn(rf"\b(?:an?|the|your) {noun}$", subject, said)
+    return said if found and starts_with_verb(said) else None
+
+
 def _split_name(name: str, noun: str) -> tuple[str, str]:
     """`change_order_address` is ("change", "address"); a name that starts with no verb has none."""
     first, *rest = humanize(name).split()
-    if first not in _PAST:
+    if first not in _PAST or (rest and first == noun):
         return "", ""
     if rest and rest[0] in _PARTICLES:
         first = f"{first} {rest.pop(0)}"

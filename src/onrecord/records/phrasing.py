@@ -71,7 +71,7 @@ def _template(signature: Signature, given: Mapping[str, str], wording: Wording) 
     if derived in actions:
         return actions[derived]
     if wording.language == "en":
-        return derived if english.starts_with_verb(derived) else None
+        return derived if english.has_verb(signature) else None
     return actions.get(english.template(signature, ()))
 
 

@@ -245,6 +245,15 @@ class App:
                 return
         raise InvalidInput(f"No unsettled effect has the key {key!r}. It may have been settled already.")
 
+    def translation_template(self, *sources: str | Path, built_in: bool = True) -> str:
+        """The text of a .pot file: the app's own texts and, with `built_in`, the built-in sentences.
+
+        `sources` are further Python files or folders to read, beyond those that define its operations.
+        """
+        from onrecord.runtime.extraction import template
+
+        return template(*self._definitions.current(), sources, built_in=built_in)
+
     async def close(self) -> None:
         """Wait for effects in flight, and release the database."""
         await self.engine.close()

@@ -168,3 +168,11 @@ async def test_with_no_way_to_ask_a_crash_leaves_the_outcome_unknown(hire, chat,
 async def test_an_effect_that_is_cancelled_from_within_has_an_unknown_outcome(hire, chat):
     hire.bank.error = asyncio.CancelledError()
     assert fact(await confirm(chat), "act_held").cause == "outcome_unknown"
+
+
+@pytest.mark.parametrize("words", ["yes", "no"])
+async def test_words_about_a_card_whose_effect_is_out_hear_that_it_is_running(hire, chat, words):
+    _, task = await start_slow(hire, chat)
+    assert fact(await chat.say(words), "interaction_already_answered").progress == "running"
+    hire.bank.gate.set()
+    assert len((await task).receipts) == len(hire.bank.calls) == 1

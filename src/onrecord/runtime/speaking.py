@@ -15,6 +15,7 @@ from onrecord.store.rows import Exchange
 from onrecord.text.sentences import split_sentences
 from onrecord.text.values import Setting
 from onrecord.turn.desk import Desk, key_of
+from onrecord.turn.files import FILE_CHUNK
 
 OnText = Callable[[str], Awaitable[None] | None]
 
@@ -50,12 +51,14 @@ async def narrated(engine: Engine, narrator: Narrator, committed: Committed, spe
 def evidence_of(desk: Desk, exchanges: Sequence[Exchange]) -> Evidence:
     """What a reply after the last of these turns may rest on."""
     turns = [each.turn for each in exchanges]
+    passages_read = (fact for turn in turns for fact in turn.facts if fact.kind == "knowledge")
     return Evidence(
         registry=desk.registry,
         setting=Setting(desk.now.astimezone(desk.wording.zone), desk.wording.locale),
         turn=turns[-1] if turns else None,
         earlier=turns[:-1],
-        user_words=[each.words for each in exchanges if each.words],
+        user_words=[each.words for each in exchanges],
+        files=[fact.source_id for fact in passages_read if fact.chunk_id.startswith(FILE_CHUNK)],
         labels={case.key: case.label for case in _cases_in(desk, turns)},
     )
 

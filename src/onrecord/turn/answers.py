@@ -78,7 +78,13 @@ def holder_of(desk: Desk, card_id: str) -> Request | None:
 def _without_card(desk: Desk, yes: bool) -> None:
     state, progress = desk.state, desk.progress
     unshown = [each for each in desk.earlier() if isinstance(each.wait, Confirming)]
-    if yes and unshown and not state.open:
+    running = [
+        each.deed.card_id for each in state.running if each.deed.card_id and each.deed.card_id in state.asked
+    ]
+    if running:
+        # The card that the user is looking at has just been confirmed, from another tab or by a double send.
+        progress.agenda[:0] = [Click(card_id, CONFIRM if yes else DECLINE) for card_id in running]
+    elif yes and unshown and not state.open:
         progress.agenda.insert(0, replace(unshown[0], wants_card=True))
     elif yes and state.answered and not state.open:
         # A second yes to what was just confirmed hears how far the first one got.

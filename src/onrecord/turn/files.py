@@ -10,6 +10,7 @@ from onrecord.turn.moves import Attachment
 from onrecord.turn.state import Note
 
 MAX_FILES, MAX_BYTES = 5, 10_000_000
+FILE_CHUNK = "file:"
 
 FileFate = Literal["no_model", "gone", "size", "count", "type", "unread"]
 
@@ -32,8 +33,8 @@ def report(desk: Desk, files: Files) -> None:
         elif text := files.shown[file.id]:
             # A model wrote this, so it is on record for the guard and the reply only says that the file was read.
             note = Note(
-                Knowledge(chunk_id=desk.new_id("chunk"), source_id=file.id, text=text),
-                {"file": file.filename or ""},
+                Knowledge(chunk_id=f"{FILE_CHUNK}{file.id}", source_id=file.id, text=text),
+                {"file": file.filename or "", "exactly": "yes"},
             )
         else:
             continue

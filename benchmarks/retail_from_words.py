@@ -24,6 +24,7 @@ from onrecord.turn.state import Asking, Confirming, Request, State
 
 SCRIPTS = Path(__file__).with_name("retail_customers.yaml")
 MOST_ANSWERS = 12
+BY_POLICY = ("low_balance", "not_delivered", "not_pending")
 
 
 @dataclass
@@ -83,11 +84,11 @@ class Customer:
         return None if turn.receipts else turn.text
 
     def is_rightly_refused(self, action: Data, turn: Turn) -> bool:
-        """One task's reference asks more of a gift card than it holds."""
+        """A few reference actions are ones that the policy forbids."""
         try:
             self.outcome(action["name"], action["arguments"])
         except Forbidden:
-            return any(fact.kind == "act_refused" and fact.code == "low_balance" for fact in turn.facts)
+            return any(fact.kind == "act_refused" and fact.code in BY_POLICY for fact in turn.facts)
         return False
 
     def outcome(self, action: str, given: Data) -> tuple[Data, Data]:

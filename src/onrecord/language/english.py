@@ -96,7 +96,8 @@ WITHDRAWS = Phrases("""never mind, nevermind, forget it, forget that, forget abo
     drop it, i changed my mind, i've changed my mind, i have changed my mind, just kidding, kidding, only joking,
     ignore that, disregard that, i take that back, no thanks, no thank you, not now, no need, better not,
     maybe not, cancel that request, cancel the request, not really, leave it alone, keep it, i'll keep it,
-    i don't want to do this anymore, let's not do that, don't worry about it, i'll leave it for now, call it off""")
+    i don't want to do this anymore, let's not do that, don't worry about it, i'll leave it for now, call it off,
+    drop this, drop that, quit, exit, i give up, i've decided against it""")
 SECOND_THOUGHTS = Phrases("changed my mind, i changed my mind, i've changed my mind, i have changed my mind")
 # These take back an act that waits. With none waiting they may be a request of the app's.
 CALLS_OFF = Phrases("cancel, cancel that, cancel it, cancel this, undo, undo that, stop it, stop that")
@@ -226,7 +227,8 @@ SOME_PEOPLE = ("Maria", "John", "Priya", "Ahmed", "Dr Chen", "Emma Smith")
 STARTS_A_SPAN = Phrases("""from, between, start, starting, begin, beginning, check in, checking in, check - in,
     pick, pickup, picking""")
 DEPARTS = Phrases("leave, leaving, depart, departing, departure")
-ENDS_A_SPAN = Phrases("""until, till, til, through, end, ending, return, returning, back, drop, dropping, dropoff, check out,
+ENDS_A_SPAN = Phrases("""until, till, til, through, end, ending, return, returning, back, drop, dropping,
+    dropoff, check out,
     checking out, check - out, checkout""")
 ASKS_ABOUT_IT = Phrases("""does it, does the, does this, does that, do they, is it, is the, is this, is that,
     are they, are the, are these, they have, is there a, whether, if the, if it, if they""")
@@ -254,6 +256,7 @@ ARTICLE_AS_ONE = re.compile(
 )
 OTHER = Phrases("other")
 EVERY = Phrases("both, all, every, each")
+EVERY_OPTION = Phrases("all, all of them, all of it, all of those, everything, both, both of them, the lot")
 OPTION_WORDS = Phrases("option, number, choice")
 SINGLES_OUT = Phrases("just, only, the, one, to, for, on, with, card")
 ID_WORDS = Phrases("number, no, id, ref, reference, #, :")

@@ -7,16 +7,19 @@ from onrecord.language import english
 from onrecord.language.mentions import words_on_record
 from onrecord.language.passage import Passage, read_passage, words_of
 from onrecord.language.phrases import stem
-from onrecord.language.scene import Scene, Waiting
+from onrecord.language.scene import OpenValue, Scene, Waiting
 from onrecord.text.assent import read_assent
 from onrecord.text.names import name_key
-from onrecord.turn.moves import Assent, Click
+from onrecord.turn.moves import Assent, Click, Correction
 
 
-def pick_option(message: Passage, card: Card, scene: Scene) -> Click | None:
+def pick_option(message: Passage, card: Card, scene: Scene) -> Click | Correction | None:
     options = [option for option in card.options if option.id != "decline"]
     if "?" in message.words:
         return None
+    words = message.words[: message.trimmed(range(len(message))).stop]
+    if isinstance(scene.open, OpenValue) and scene.open.argument.many and english.EVERY_OPTION.covers(words):
+        return Correction({scene.open.argument.name: [option.id for option in options]}, card.operation)
     said = name_key(message.quote(message.trimmed(range(len(message)))))
     fitting = [option for option in options if said and said == name_key(option.label)]
     if not fitting:

@@ -15,7 +15,7 @@ _ALSO_WRITTEN = {
     "medium": {"m"},
     "large": {"l"},
 }
-_EVERY = {"all", "both", "every", "everything"}
+_EVERY = {"all", "both", "every", "everything", "whole", "entire"}
 _RULED_OUT = re.compile(r"\b(?:instead of|rather than|not the|not my|except|but not)\b[^,.;]*", re.IGNORECASE)
 _BETWEEN_THINGS = re.compile(r",\s|\s(?:and|&|plus)\s", re.IGNORECASE)
 _PRICE = re.compile(r"[$€£]\s?(\d[\d,]*(?:\.\d+)?)")

@@ -11,6 +11,7 @@ from onrecord.language.filling.moments import fill_moments
 from onrecord.language.filling.names import fill_names, fill_proper_names
 from onrecord.language.filling.quantities import fill_quantities
 from onrecord.language.filling.results import fill_from_results
+from onrecord.language.filling.shares import fill_share
 from onrecord.language.filling.sheet import Earlier, Sheet
 from onrecord.language.filling.targets import (
     fill_described_targets,
@@ -18,7 +19,7 @@ from onrecord.language.filling.targets import (
     fill_numbered_targets,
     fill_qualified_targets,
 )
-from onrecord.language.filling.texts import fill_introduced_text
+from onrecord.language.filling.texts import fill_introduced_text, fill_trailing_text
 from onrecord.language.passage import Passage
 from onrecord.language.scene import Scene
 from onrecord.language.slots import Filled, Slot, as_arguments
@@ -41,8 +42,10 @@ _STEPS = (
     fill_moments,
     fill_quantities,
     fill_numbered_targets,
+    fill_share,
     fill_names,
     fill_qualified_targets,
+    fill_trailing_text,
     describe_options,
 )
 

@@ -90,7 +90,9 @@ def _opens_an_address(sheet: Sheet, index: int) -> bool:
         return bool(_HOUSE_NUMBER.fullmatch(passage.word(index + 1)))
     if not _HOUSE_NUMBER.fullmatch(passage.words[index]) or passage.tokens[index].cases:
         return False
-    if passage.word(index - 1) == "from" or (index and passage.tokens[index - 1].stem in sheet.lexicon.nouns):
+    if passage.word(index - 1) in ("from", "a", "an") or (
+        index and passage.tokens[index - 1].stem in sheet.lexicon.nouns
+    ):
         return False
     name = passage.words[index + 1 : index + 1 + _LONGEST_STREET_NAME]
     if (

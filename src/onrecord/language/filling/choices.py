@@ -82,9 +82,13 @@ def _choice_by_meaning(sheet: Sheet, slot: Slot, labelled: dict[str, Any]) -> It
 
 
 def _is_asked_about(sheet: Sheet, index: int) -> bool:
-    """Of a thing that was just found, "is it furnished?" asks, and does not wish."""
+    """Of a thing that was just found or chosen, "is it furnished?" asks, and does not wish."""
     before = sheet.passage.words[max(0, index - _QUESTION_REACH) : index]
-    return sheet.scene.looked_up is not None and english.ASKS_ABOUT_IT.find(before) is not None
+    scene = sheet.scene
+    return (
+        bool(scene.looked_up or scene.just_done or scene.waiting)
+        and english.ASKS_ABOUT_IT.find(before) is not None
+    )
 
 
 def _is_meant(sheet: Sheet, slot: Slot, span: range) -> bool:

@@ -2,6 +2,7 @@
 
 from onrecord.language import english
 from onrecord.language.filling.sheet import Sheet
+from onrecord.language.mentions import words_on_record
 from onrecord.language.phrases import stems
 from onrecord.turn.moves import Described
 
@@ -40,8 +41,17 @@ def describe_options(sheet: Sheet) -> None:
         )
         if described:
             sheet.described[slot] = described if is_a_list else described[-1]
+    if swaps and _is_on_record(sheet, swaps[0][0]):
+        sheet.labelled.add(slots[0])
     # A description goes on past its commas: "for the red one, size 9".
     sheet.runs_on |= bool(swaps)
+
+
+def _is_on_record(sheet: Sheet, words: Places) -> bool:
+    """To change "the lamp" is a request of ours if one of the user's records holds a lamp."""
+    workflows = [target.workflow for target in sheet.lexicon.signature.targets[:1]]
+    said = stems(sheet.passage.words[at] for at in words if not sheet.knows(at))
+    return any(said & words_on_record(case) for case in sheet.scene.cases if case.workflow in workflows)
 
 
 def _swaps(sheet: Sheet, words: Places) -> list[tuple[Places, Places]]:

@@ -103,11 +103,9 @@ def _join_day_and_clock(sheet: Sheet, values: list[tuple[int, Found[Any]]]) -> N
 
 
 def _on_record(sheet: Sheet) -> datetime | None:
-    named = [case for case in sheet.scene.cases if case.id in sheet.targets.values()]
-    cases = named if sheet.targets else sheet.scene.focus or sheet.scene.cases
-    if len(cases) != 1 or sheet.lexicon.runs_unseen or not sheet.lexicon.signature.targets:
+    if sheet.lexicon.runs_unseen or not (case := sheet.case_in_hand()):
         return None
-    moments = [value for _, value in leaves(cases[0].record) if isinstance(value, datetime)]
+    moments = [value for _, value in leaves(case.record) if isinstance(value, datetime)]
     return moments[0] if len(moments) == 1 else None
 
 
@@ -125,7 +123,11 @@ def _settled(sheet: Sheet, slot: Slot, found: Found[Any]) -> Any:
     if len(allowed) == 1:
         return allowed[0]
     held = sheet.held(slot)
-    if sheet.lexicon.runs_unseen or not (isinstance(held, time | datetime) or slot is sheet.asked):
+    # "11:30" for an act that is under way is hardly near midnight.
+    is_exact = sheet.earlier is not None and ":" in sheet.passage.source[found.start : found.end]
+    if sheet.lexicon.runs_unseen or not (
+        isinstance(held, time | datetime) or slot is sheet.asked or is_exact
+    ):
         return DOUBTFUL
     near = held if isinstance(held, time | datetime) else _MIDDLE_OF_THE_DAY
     return min(readings, key=lambda each: abs(each.hour * 60 + each.minute - near.hour * 60 - near.minute))

@@ -52,7 +52,10 @@ def _is_a_pronoun(sheet: Sheet, index: int) -> bool:
     if index == 0 or passage.word(index - 1) in english.BEFORE_A_COUNT:
         return False
     is_described = any(word in english.DETERMINERS for word in passage.words[max(0, index - 3) : index])
-    return is_described or not (counts_a_thing or (sheet.asked and sheet.asked.kind == "number"))
+    is_an_answer = sheet.asked is not None and any(
+        s.required and sheet.held(s) is None for s in sheet.open_slots(["number"])
+    )
+    return is_described or not (counts_a_thing or is_an_answer)
 
 
 def _in_unit(slot: Slot, number: Decimal, unit: str) -> Decimal | timedelta:

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from onrecord.language import english
-from onrecord.language.passage import Passage
+from onrecord.language.mentions import words_on_record
+from onrecord.language.passage import Passage, words_of
+from onrecord.language.phrases import stems
 from onrecord.language.scene import Scene
 from onrecord.language.slots import MOMENTS, TEXT, Filled, Role, Slot, role_at, role_of_a_moment
 from onrecord.language.vocabulary import Lexicon
@@ -65,6 +67,22 @@ class Sheet:
 
     def held(self, slot: Slot) -> Any:
         return slot.value_in(self.earlier.values) if self.earlier else None
+
+    def case_in_hand(self) -> Case | None:
+        """The record that the act is on, if that is plain without the engine."""
+        if not (targets := self.lexicon.signature.targets):
+            return None
+        first, scene = targets[0], self.scene
+        cases = [case for case in scene.cases if case.workflow is first.workflow]
+        if isinstance(named := self.targets.get(first.name), Described):
+            cases = [case for case in cases if stems(words_of(named.words)) <= words_on_record(case)]
+        elif named:
+            cases = [case for case in cases if case.id == named]
+        elif self.earlier and self.earlier.case:
+            return self.earlier.case
+        else:
+            cases = [case for case in scene.focus if case.workflow is first.workflow] or cases
+        return cases[0] if len(cases) == 1 else None
 
     def open_slots(self, kinds: Iterable[str]) -> list[Slot]:
         return [slot for slot in self.lexicon.slots if slot.kind in kinds and slot not in self.filled]

@@ -73,7 +73,8 @@ def fill_qualified_targets(sheet: Sheet) -> None:
         index for index, token in sheet.passage.free() if token.kind == "word" and not sheet.knows(index)
     )
     if index := next((each for each in strangers if _says_which_case(sheet, each)), None):
-        is_more = index + 1 < len(sheet.passage) and index + 1 not in sheet.passage.placed
+        is_whole = " " in sheet.passage.words[index]
+        is_more = not is_whole and any(sheet.passage.free_words()[index + 1 : index + 2])
         span = range(index, index + 1 + (is_more and _ends_a_compound(sheet, index + 1)))
         _assign(sheet, [Mention(span, Described(sheet.passage.quote(span)))])
 

@@ -33,6 +33,22 @@ def fill_introduced_text(sheet: Sheet) -> None:
             sheet.runs_on |= is_open_ended and span.stop >= len(sheet.passage) - 1
 
 
+def fill_trailing_text(sheet: Sheet) -> None:
+    """The one free text that an act still needs may simply follow: "claim 45 dollars for a taxi"."""
+    passage, lexicon = sheet.passage, sheet.lexicon
+    slots = [
+        slot for slot in sheet.open_slots(LONG_TEXT - {"address"}) if slot.required and not sheet.held(slot)
+    ]
+    start = next((at for at, _ in passage.free() if not sheet.knows(at)), None)
+    if len(slots) != 1 or slots[0] in sheet.doubted or lexicon.runs_unseen or start is None:
+        return
+    lead = passage.lead(start)
+    is_led = passage.word(lead - 1) in english.LEADS_TO_A_TEXT and lead - 2 in passage.placed
+    span = passage.trimmed(range(lead, len(passage)))
+    if is_led and span and passage.placed.isdisjoint(span) and not english.CONDITIONS.find(passage.words):
+        sheet.put(slots[0], _value(sheet, slots[0], span), span)
+
+
 def items_of(text: str) -> list[str]:
     return [_ARTICLE.sub("", item.strip()) for item in _BETWEEN_ITEMS.split(text) if item.strip()]
 
@@ -84,21 +100,31 @@ def _after_label(sheet: Sheet, slot: Slot) -> int | None:
         # Beside an event's date and place, "event" is not the label of its name.
         labels = labels.difference(*(each.cues for each in lexicon.slots if each is not slot)) or labels
     introductions = (
-        _introduction(sheet, words, index) for index, token in passage.free() if token.stem in labels
+        _introduction(sheet, slot, words, index) for index, token in passage.free() if token.stem in labels
     )
     introduction = next(filter(None, introductions), None)
     if not introduction and (slot.kind == "name" or sum(each.kind in TEXT for each in lexicon.slots) == 1):
         named = english.NAMES_A_THING.find(words)
-        introduction = named if named and not _names_the_case(sheet, named.stop) else None
+        is_another_label = named and _labels_another(sheet, slot, named.start - 1)
+        introduction = (
+            named if named and not (is_another_label or _names_the_case(sheet, named.stop)) else None
+        )
     passage.place(introduction or ())
     return introduction.stop if introduction else None
 
 
-def _introduction(sheet: Sheet, words: Sequence[str], label: int) -> range | None:
+def _labels_another(sheet: Sheet, slot: Slot, index: int) -> bool:
+    others = (each for each in sheet.lexicon.slots if each is not slot)
+    return index >= 0 and not sheet.is_cue(slot, index) and any(sheet.is_cue(each, index) for each in others)
+
+
+def _introduction(sheet: Sheet, slot: Slot, words: Sequence[str], label: int) -> range | None:
     """The "to" or "saying" after a label. Only the name of the case may come between them."""
     passage = sheet.passage
     for at in range(label + 1, min(len(passage), label + _INTRODUCTION_REACH)):
         length = english.INTRODUCES_TEXT.at(words, at)
+        if _labels_another(sheet, slot, at):
+            return None
         if not length:
             if sheet.knows(at) or _names_the_case(sheet, at) or describes_a_case(sheet, at):
                 continue

@@ -16,7 +16,13 @@ def staffed(hire, chat):
 
 @pytest.mark.parametrize(
     "words",
-    ["never mind", "you know what, don't worry about it", "I no longer want to do this", "forget the table"],
+    [
+        "never mind",
+        "you know what, don't worry about it",
+        "I no longer want to do this",
+        "forget the table",
+        "I don't want to reserve anything",
+    ],
 )
 async def test_a_request_can_be_taken_back(restaurant, words):
     turn = await talk(restaurant, ASKS_FOR_THE_DAY, words)
@@ -42,7 +48,13 @@ async def test_a_denied_start_over_drops_nothing(restaurant):
 
 
 @pytest.mark.parametrize(
-    "words", ["could you say that one more time?", "sorry, I missed what you said", "huh?"]
+    "words",
+    [
+        "could you say that one more time?",
+        "sorry, I missed what you said",
+        "can you repeat that last bit",
+        "huh?",
+    ],
 )
 async def test_the_last_reply_is_said_again(chat, words):
     first = await chat.say("how long is R-41?")
@@ -109,6 +121,7 @@ async def test_a_clear_request_reaches_a_person_even_when_any_text_would_do(staf
         "if this doesn't work I want to speak to a human",
         "I don't want to talk to a robot",
         "I need to talk to my manager",
+        "let me talk to a mechanic",
         "agent",
     ],
 )

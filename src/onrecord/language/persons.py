@@ -1,6 +1,7 @@
 """A request for a person. It silences the assistant, so only one with no other word in it goes without a card."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Literal
 
 from onrecord.language import english
@@ -18,6 +19,10 @@ _REACHES = Phrases("""speak, talk, chat, speaking, talking, connect, connected, 
     put me in touch""")
 _DRESSING = Phrases("""real, live, actual, proper, member, else, over, through, directly, service, hold, charge,
     who can help, available, how, i said, like to, rather""")
+# Each trade has its own name for its staff: "talk to a librarian".
+_SPEAKS_TO_ONE = Phrases(
+    ", ".join(map(" ".join, product(("speak", "talk"), ("to", "with"), ("a", "an", "the", "your"))))
+)
 _TOPIC = Phrases("about, regarding")
 
 
@@ -37,6 +42,8 @@ def asks_for_a_person(words: Sequence[str]) -> Literal["clearly", "perhaps"] | N
     if reach and any(each.find(words[reach.stop :]) for each in (_HUMANS, _PEOPLE)):
         # "My manager" does not work here.
         return "perhaps" if others or {"my", "our"} & {*words} else "clearly"
+    if _SPEAKS_TO_ONE.find(words):
+        return "perhaps"
     is_about_us = words[:1] in (["are"], ["am"]) or words[:2] == ["is", "this"]
     if others or is_about_us or any(word in english.EDITS or word == "one" for word in words):
         return None

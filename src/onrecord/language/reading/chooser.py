@@ -128,6 +128,9 @@ class Chooser:
             return True
         if found.labelled and found.is_named:
             return True
+        only_its_verb_is_new = all(found.passage.tokens[at].stem in english.CREATES for at in found.left_over)
+        if found.lexicon.signature.operation.creates and len(found.filled) > 1 and only_its_verb_is_new:
+            return True
         if not found.is_hinted and not found.described and _asks_for_another_change(found):
             return False
         if stranger := _foreign_object(found):

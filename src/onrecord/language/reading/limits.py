@@ -58,6 +58,8 @@ def read_prohibition(
     if not is_pending and (given_up := _given_up(clause, rest, chooser)):
         return given_up
     names_a_change = fresh and fresh[0].is_named and not fresh[0].lexicon.reads_only and "keep" not in words
+    if not names_a_change and (named := _waiting_act_named_in(rest, chooser)):
+        return Withdrawal(named, target)
     is_a_story = words[0] in english.SUBJECTS and not names_a_change
     takes_back = bool(acts_waiting(scene)) or (is_pending and clause.corrects)
     if is_a_story and not (takes_back and all(not t.is_content or t.cases for t in rest.tokens)):
@@ -80,6 +82,13 @@ def read_prohibition(
     if is_pending and not any(token.is_content for token in rest.tokens):
         return Withdrawal()
     return Condition(clause.text) if requests else "background" if not is_last else Unclear(clause.text)
+
+
+def _waiting_act_named_in(rest: Passage, chooser: Chooser) -> str | None:
+    """The act that "I don't want to reserve anything" takes back, by its verb."""
+    verb = stems(rest.words[:2])
+    lexicons = (chooser.vocabulary.lexicon_of(each.signature) for each in acts_waiting(chooser.scene))
+    return next((each.name for each in lexicons if verb & each.telling & chooser.vocabulary.verbs), None)
 
 
 def _given_up(clause: Clause, rest: Passage, chooser: Chooser) -> Act | None:

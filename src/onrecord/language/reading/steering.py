@@ -9,13 +9,13 @@ from onrecord.language.reading.chooser import Chooser
 from onrecord.language.reading.clauses import Clause
 from onrecord.language.router import Route
 from onrecord.language.scene import Scene
-from onrecord.language.set_phrases import SOCIAL, Talk, talk_in
+from onrecord.language.set_phrases import SOCIAL, TALK, Talk, talk_in
 from onrecord.language.slots import TEXT
 from onrecord.language.stance import awaiting_confirmation
 from onrecord.turn.moves import Act, Condition, Move, Question, Remark, Revert, Withdrawal
 
 # The cosine to a set phrase that gives words its meaning, and its lead over the app's nearest sentence.
-LIKE_A_SET_PHRASE, LEAD_OVER_THE_APP = 0.6, 0.1
+LIKE_A_SET_PHRASE, SOMEWHAT_LIKE, LEAD_OVER_THE_APP = 0.6, 0.45, 0.1
 # More is needed where a mistake would lose the user's work, or their answer.
 VERY_LIKE = 0.7
 LIKE_AN_EXAMPLE, LIKE_ONE_OF_MANY = 0.8, 0.55
@@ -76,8 +76,9 @@ def _request_for_a_person(clause: Clause, chooser: Chooser) -> Act | None:
     if not how or chooser.route(clause.passage).nearest >= LIKE_AN_EXAMPLE:
         return None
     # To an estate agency, "talk to an agent" may be a request of its own.
-    if any(each.is_named and not each.left_over for each in chooser.choose(clause.passage)):
-        return None
+    for each in chooser.choose(clause.passage)[:1]:
+        if (each.is_named and not each.left_over) or (how == "perhaps" and each.is_hinted):
+            return None
     is_sure = how == "clearly" and clause.mood in ("request", "fragment")
     return _hand_off(chooser.scene, wants_card=not is_sure)
 
@@ -115,6 +116,8 @@ def _talk_by_meaning(clause: Clause, chooser: Chooser, *, is_pending: bool) -> T
     asked = thread[1].asked.kind if thread and thread[1].asked else None
     route = chooser.route(clause.passage)
     kind = _likeliest(route, VERY_LIKE if asked in TEXT and clause.mood != "question" else LIKE_A_SET_PHRASE)
+    if asked not in TEXT and (quoted := _as_quoted(clause, route)) and kind in (None, quoted):
+        return quoted if scene.open or scene.waiting or quoted not in _ABOUT_WHAT_IS_OPEN else None
     if asked and kind in ("greeting", "thanks", "goodbye"):
         # "All of it" is like "that's all", and is an answer.
         return _likeliest(route, LIKE_AN_EXAMPLE)
@@ -128,9 +131,20 @@ def _talk_by_meaning(clause: Clause, chooser: Chooser, *, is_pending: bool) -> T
     return kind
 
 
+def _as_quoted(clause: Clause, route: Route) -> Talk | None:
+    """A slighter likeness will do where the clause holds a set phrase of that very kind: "repeat that last bit"."""
+    words, least = clause.words, max(SOMEWHAT_LIKE, route.nearest)
+    kinds: tuple[Talk, ...] = (
+        () if english.DENIES.find(words) else ("repeat", "start_over", *_ABOUT_WHAT_IS_OPEN)
+    )
+    quoted = (kind for kind in kinds if any(TALK[kind].at(words, at) > 1 for at in range(len(words))))
+    return next((kind for kind in quoted if route.talk[kind] >= least), None)
+
+
 def _is_specific(token: Token) -> bool:
-    """ "One more time" and "start from zero" hold no value."""
-    is_a_value = token.found is not None and not token.word.startswith(("one", "zero", "a "))
+    """ "One more time", "the last bit" and "start from zero" hold no value."""
+    kind = token.found.kind if token.found else None
+    is_a_value = kind not in (None, "ordinal") and not token.word.startswith(("one", "zero", "a "))
     return is_a_value or bool(token.cases) or token.kind == "code"
 
 

@@ -87,6 +87,11 @@ async def test_a_record_may_be_described_or_picked_from_the_scene(say):
         assert turn.cards[0].case_ref.case_id == "R-41"
 
 
+async def test_a_record_that_nothing_points_at_is_asked_for(say):
+    [card] = (await say("I want my deposit back", move("act", "pay_back", "R-52"))).cards
+    assert card.kind == "select_target"
+
+
 async def test_a_quote_that_the_model_tidied_still_counts(say):
     reading = move("act", "pay_back", "R-41", words="Please pay back 35 on R-41.", amount="35")
     assert proposed(await say("pls pay back 35, on R-41", reading)) == {"paid_back": "35"}

@@ -7,6 +7,8 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from pydantic_ai.models.anthropic import AnthropicModel
+from pydantic_ai.models.openai import OpenAIChatModel
 
 from onrecord.language.model import ModelInterpreter
 from tests.language.model.scripted import answer, move, proposed
@@ -156,3 +158,15 @@ async def test_anthropic_is_asked_to_cache_the_instructions_and_not_the_users_da
     [request] = provider.requests
     assert "cache_control" in request["system"][-1]
     assert "cache_control" not in json.dumps(request["messages"])
+
+
+async def test_a_model_without_structured_output_is_given_a_tool(provider, chat_with):
+    model = AnthropicModel("claude-sonnet-5-5", profile={"supports_json_schema_output": False})
+    assert proposed(await chat_with(model).say(TEXT)) == {"paid_back": "35"}
+    assert [tool["name"] for tool in provider.requests[0]["tools"]] == ["reading"]
+
+
+async def test_a_server_with_neither_is_asked_in_words_alone(provider, chat_with):
+    model = OpenAIChatModel("local", profile={"supports_json_schema_output": False, "supports_tools": False})
+    assert proposed(await chat_with(model).say(TEXT)) == {"paid_back": "35"}
+    assert {"tools", "response_format"}.isdisjoint(provider.requests[0])

@@ -78,5 +78,13 @@ def _targets(claim: Claim, signature: Signature, message: Message) -> dict[str, 
             traced = traced_target(name, message, target.workflow)
             if traced is None:
                 return None
-            found[target.name] = traced
+            is_a_guess = not traced.exact and _points_at_no_record(message, signature)
+            found[target.name] = Traced(None) if is_a_guess else traced
     return found
+
+
+def _points_at_no_record(message: Message, signature: Signature) -> bool:
+    """Nothing in "cancel my order" says which, so the engine asks where a model would pick one."""
+    known = message.lexicons[signature.name].known
+    content = (token for token in message.passage.tokens if token.is_content)
+    return all(token.kind == "word" and not token.cases and token.stem in known for token in content)

@@ -3,13 +3,13 @@
 import re
 from calendar import monthrange
 from datetime import date, timedelta
-from decimal import Decimal
 from typing import Any
 
 from onrecord.text.values.calendar import coming, full_year, in_week_of, occurrences, shifted
 from onrecord.text.values.chart import Chart, Match, Rule, Unsure, same, unsure_if
 from onrecord.text.values.holidays import HOLIDAY_RULES
 from onrecord.text.values.numbers import whole
+from onrecord.text.values.offsets import LENGTH_RULES, SHIFT_RULES
 
 _YEAR_FIRST = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)(?:\2(\d{4}|\d\d))?")
@@ -193,63 +193,12 @@ def _weekday_of_week(match: Match, chart: Chart) -> date:
     return in_week_of(chart.today + timedelta(weeks=match.value("weeks_away")), match.value("weekday"))
 
 
-def _length(match: Match, chart: Chart) -> Any:
-    count = match.value("number", 2 if "couple" in match else 1)
-    return (count, match.value("unit")) if count > 0 else None
-
-
-def _hours_and_minutes(match: Match, chart: Chart) -> Any:
-    (hours, unit), (minutes, smaller) = match.value("length"), match.value("rest")
-    return (hours * 60 + minutes, smaller) if (unit, smaller) == ("hour", "minute") else None
-
-
-def _offset(match: Match, chart: Chart) -> Any:
-    count, unit = match.value("length")
-    return count * match.value("way"), unit
-
-
-def _moved(day: date, count: Any, unit: str) -> Any:
-    return unsure_if(count != int(count), shifted(day, int(count), unit))
-
-
-def _weeks_in(match: Match, chart: Chart) -> int | None:
-    count, unit = match.value("offset")
-    return int(count) if unit == "week" and count == int(count) else None
-
-
-def _from_date(match: Match, chart: Chart) -> Any:
-    count, unit = match.value("length")
-    # "Three days from Friday" is as often a stay that begins on Friday.
-    may_be_stay = bool(chart.starting(match["shift"].first, "from"))
-    if may_be_stay and chart.ending(match["length"].first, "on"):
-        return None
-    moved = _moved(match.value("date"), count * match.value("shift"), unit)
-    if may_be_stay and unit == "day" and isinstance(moved, date) and "days_away" not in match["date"].parts:
-        return Unsure(moved, (match.value("date"),))
-    return moved
-
-
-def _weeks_after(match: Match, chart: Chart) -> Any:
-    """ "A week tomorrow", "a fortnight on Friday". Inside a sentence, the week may be a stay."""
-    (count, unit), start = match.value("length"), match["date"]
-    is_idiom = unit in ("week", "fortnight") and start.parts.keys() in ({"days_away"}, {"weekday"})
-    return _moved(start.value, count, unit) if is_idiom and match["length"].first == 0 else None
-
-
 def _on_weekday(match: Match, chart: Chart) -> Any:
     """ "In 3 days, on Friday": the weekday only checks a date that is said in another way."""
     said = match["date"]
     if "weekday" in said.parts or "days_away" in said.parts:
         return None
     return unsure_if(said.value.weekday() != match.value("weekday"), said.value)
-
-
-def _from_day_away(match: Match, chart: Chart) -> Any:
-    """ "Heute in einer Woche"."""
-    count, unit = match.value("length")
-    return _moved(
-        chart.today + timedelta(days=match.value("days_away")), count * match.value("leading"), unit
-    )
 
 
 def _start_of_range(match: Match, chart: Chart) -> Any:
@@ -295,18 +244,7 @@ DATE_RULES: tuple[Rule, ...] = (
     ("year", "years_away", lambda m, c: c.today.year + m.value("years_away")),
     ("year", "apostrophe figures", _year_after_apostrophe),
     ("year", "month separator [ figures ]", _short_year),
-    ("length", "number unit", _length),
-    ("length", "couple unit", _length),
-    ("length", "article unit", _length),
-    (
-        "length",
-        "length and_a_half",
-        lambda m, c: (m.value("length")[0] + Decimal("0.5"), m.value("length")[1]),
-    ),
-    ("length", "length and? rest=length", _hours_and_minutes),
-    ("offset", "way=leading length", _offset),
-    ("offset", "length way=trailing", _offset),
-    ("weeks_away", "offset", _weeks_in),
+    *LENGTH_RULES,
     ("dated", "figures ordinal_dot?", _in_figures),
     ("dated", "the? day of|separator? month", _day_and_month),
     ("dated", "the? day of|separator? month gap=,|of|in_year|separator? year", _day_and_month),
@@ -344,10 +282,7 @@ DATE_RULES: tuple[Rule, ...] = (
     ("date", "on [ short_weekday ] stop|figures", abbreviated_weekday),
     ("date", "the? days_away", lambda m, c: c.today + timedelta(days=m.value("days_away"))),
     ("date", "part_of_day", lambda m, c: c.today + timedelta(days=m.value("part_of_day")[0])),
-    ("date", "length shift the? date", _from_date),
-    ("date", "offset", lambda m, c: _moved(c.today, *m.value("offset"))),
-    ("date", "days_away leading length", _from_day_away),
-    ("date", "length on? date", _weeks_after),
+    *SHIFT_RULES,
     ("date", "date on weekday", _on_weekday),
     ("date", "weekday ,? date", _on_weekday),
     ("date", "the day weekday", _weekday_and_day),

@@ -48,6 +48,11 @@ def _minutes_on_dial(match: Match, chart: Chart) -> int | None:
     return whole(match, "numeral", 0, 9) if padded else whole(match, "numeral", 10, 59)
 
 
+def _with_unit(match: Match, chart: Chart) -> Any:
+    """ "Six forty-three minutes", but not "130 minutes"."""
+    return match.value("dial") if match.value("unit") == "minute" and "hour" in match["dial"].parts else None
+
+
 def _counted_minutes(match: Match, chart: Chart) -> int | None:
     return whole(match, "numeral", 1, 59) if match.value("unit", "minute") == "minute" else None
 
@@ -188,6 +193,7 @@ CLOCK_RULES: tuple[Rule, ...] = (
     ("counted_minutes", "numeral unit?", _counted_minutes),
     ("dial", "figures", _in_figures(_RUN_TOGETHER)),
     ("dial", "hour minutes=dial_minutes", _plus_minutes),
+    ("dial", "dial unit", _with_unit),
     ("dial", "minutes=counted_minutes way=minutes_first the? hour", _minutes_then_hour),
     ("dial", "hour way=minutes_last minutes=counted_minutes|named_minutes", _plus_minutes),
     ("clock", "figures oclock?", _in_figures(_WITH_COLON)),

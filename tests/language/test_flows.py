@@ -5,7 +5,7 @@ from typing import Literal
 
 import pytest
 
-from onrecord.flow import Flow, Stage
+from onrecord.flow import Flow, Stage, parse_flow
 from tests.language.talk import talk
 from tests.rentals import fact, kinds
 
@@ -81,3 +81,16 @@ async def test_a_flow_that_only_collects_takes_answers_and_corrections(make_app,
         "New York",
         "our anniversary",
     ]
+
+
+async def test_a_documents_untyped_slot_takes_a_date_and_no_greeting(make_app):
+    stages = [
+        {"id": "stay", "collect": ["arrival", "nights", "pets"], "next": [{"to": "bye", "when": "always"}]},
+        {"id": "bye", "terminal": True},
+    ]
+    state = {"nights": {"type": "number"}, "pets": {"type": "boolean"}}
+    flow = parse_flow({"name": "stay", "state": state, "conversation": {"name": "stay", "stages": stages}})
+    chat = make_app(flow=flow).conversation("c1", user="ada")
+    await talk(chat, "hello", "from Friday for 3 nights", "yes, a dog")
+    stack = await chat.stack()
+    assert [stack.get(slot) for slot in ("arrival", "nights", "pets")] == ["2027-04-02", 3, True]

@@ -160,7 +160,10 @@ def whole_text(message: Passage, scene: Scene) -> Attempt | None:
         slot in found.labelled or not (found.left_over or _is_one_name(body, found))
     ):
         return found
-    is_a_sentence = found.filled.keys() - {slot} and not body.text.istitle() and slot.kind in SHORT_TEXT
+    if moment := _moment_for_an_untyped_slot(found, slot, scene):
+        return replace(found, filled=found.filled | {slot: moment}, left_over=())
+    is_a_name = body.text.istitle() and not any(token.found for token in body.tokens)
+    is_a_sentence = found.filled.keys() - {slot} and not is_a_name and slot.kind in SHORT_TEXT
     if not body or is_a_sentence or not _suits(slot, body):
         return None
     value: object = body.text
@@ -169,6 +172,16 @@ def whole_text(message: Passage, scene: Scene) -> Attempt | None:
     elif slot.argument.many:
         value = items_of(body.text)
     return replace(found, targets={}, filled={slot: value}, described={}, doubted=frozenset(), left_over=())
+
+
+def _moment_for_an_untyped_slot(found: Attempt, slot: Slot, scene: Scene) -> str | None:
+    """A flow's `arrival` is text only because nothing gives it a type, so a date may well be its answer."""
+    is_untyped = slot.kind == "word" and found.lexicon.name not in scene.registry.signatures
+    loose = [found.passage.tokens[at] for at in found.left_over]
+    match [token.found for token in loose if token.word not in english.BEFORE_A_MOMENT]:
+        case [Found(kind="date" | "time" | "datetime", doubt=False) as moment] if is_untyped:
+            return str(moment.value.isoformat())
+    return None
 
 
 def _is_one_name(body: Passage, found: Attempt) -> bool:
@@ -232,6 +245,8 @@ def _suits(slot: Slot, body: Passage) -> bool:
         word in english.SPEAKERS or word in english.SUBJECTS or word in english.WARY for word in body.words
     ):
         return body.text.istitle() and len(body) > 1 and body.words[0] not in english.SPEAKERS
+    if slot.kind == "name" and body.words[0] in ("a", "an") and body.text.islower():
+        return False
     others = ("date", "datetime") if slot.kind in ("code", "postcode", "word") else _NO_NAMES
     if english.CORRECTS.at(body.words) or any(t.found and t.found.kind in others for t in body.tokens):
         return slot.listed

@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 from onrecord.language.scene import Reading, Scene
 from onrecord.language.vocabulary import vocabulary_of
 from onrecord.records.registry import Registry
+from onrecord.turn.moves import Remark
 
 if TYPE_CHECKING:
     from onrecord.language.router import Router
@@ -61,4 +62,7 @@ class LocalInterpreter:
         from onrecord.language.reading import read_moves
 
         scene = replace(scene, likeness=open_encoder(self._folder).likeness)
-        return Reading(glean(read_moves(text, scene, self._routers[scene.registry]), text, scene))
+        moves = read_moves(text, scene, self._routers[scene.registry])
+        # "Hello" and "skip" would pass for any text that is awaited.
+        is_only_talk = all(isinstance(move, Remark) and move.kind != "go_on" for move in moves)
+        return Reading(moves if is_only_talk else glean(moves, text, scene))

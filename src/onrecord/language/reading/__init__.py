@@ -9,7 +9,7 @@ from onrecord.language.reading.agenda import Agenda
 from onrecord.language.reading.asking import read_question, read_supposition
 from onrecord.language.reading.background import settle_background
 from onrecord.language.reading.clauses import Clause
-from onrecord.language.reading.guessing import guess_a_correction
+from onrecord.language.reading.guessing import guess_a_correction, guess_a_switch
 from onrecord.language.reading.limits import read_prohibition
 from onrecord.language.reading.questions import about_what_is_possible
 from onrecord.language.reading.replies import only_agrees, protect_cards, reopened_value
@@ -52,7 +52,8 @@ def read_moves(text: str, scene: Scene, router: Router) -> list[Move]:
     agenda.items += list(settle_background(agenda.background, agenda.items, message, chooser))
     protect_cards(agenda)
     moves = agenda.moves()
-    return [guess] if (guess := guess_a_correction(agenda, clauses, moves)) else moves
+    guess = guess_a_correction(agenda, clauses, moves) or guess_a_switch(agenda, moves)
+    return [guess] if guess else moves
 
 
 def _in_context(clause: Clause, previous: Clause | None) -> Clause:

@@ -1,12 +1,13 @@
-"""The last resort beside a confirmation: words that yielded nothing may hold a new value, which a card will show."""
+"""The last resort for words that yielded nothing: a new value for the open card, or a yes with a story to it."""
 
 from onrecord.language import english
-from onrecord.language.answers import thread_of
+from onrecord.language.answers import open_thread, thread_of
 from onrecord.language.filling import Attempt, attempt
 from onrecord.language.reading.agenda import Agenda
 from onrecord.language.reading.clauses import Clause
+from onrecord.language.scene import OpenValue
 from onrecord.language.slots import TEXT, Filled, Slot, as_arguments
-from onrecord.language.stance import awaiting_confirmation
+from onrecord.language.stance import awaiting_confirmation, is_agreement
 from onrecord.turn.moves import Correction, Move, Question, Unclear
 
 
@@ -28,6 +29,19 @@ def guess_a_correction(agenda: Agenda, clauses: list[Clause], moves: list[Move])
             return None
         guessed |= values
     return Correction(as_arguments(guessed), lexicon.name) if guessed else None
+
+
+def guess_a_switch(agenda: Agenda, moves: list[Move]) -> Correction | None:
+    """Asked about pets, "yes, a dog" is a yes."""
+    thread, words = open_thread(agenda.scene), agenda.message.words
+    slot = thread[1].asked if thread and isinstance(agenda.scene.open, OpenValue) else None
+    if not (thread and slot and slot.kind == "boolean" and all(map(_is_unread, moves))):
+        return None
+    is_yes = is_agreement(words[:1], agenda.scene)
+    is_plain = words[1:2] == [","] and not any(word in english.WARY and is_yes for word in words)
+    if thread[0].runs_unseen or not is_plain or "?" in words or not (is_yes or words[0] in english.PLAIN_NO):
+        return None
+    return Correction(as_arguments({slot: is_yes}), thread[0].name)
 
 
 def _is_unread(move: Move) -> bool:

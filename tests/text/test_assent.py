@@ -170,7 +170,7 @@ def test_an_answer_may_cover_every_card(text, verdict):
         (
             "es_MX",
             "¿Quieres que reembolse 20?",
-            ["sí, es correcto", "sí, reembolsa 20", "vale, ¿cuánto cuesta?"],
+            ["sí, es correcto", "sí, reembolsa 20", "sí, ¿cuánto cuesta?"],
             "no, gracias",
             ["si es correcto", "¿sí?", "sí, ¿qué tal el viernes?", "sí, todo"],
         ),

@@ -25,6 +25,8 @@ Verdict = Literal["yes", "no", "unclear"]
 _LONGEST_ANSWER = 4000
 _TRAILS_OFF = re.compile(r"(?:\.\s?\.\s?\.|…|^\w+\s?\.\s?\.)\W*$")
 
+_LEAD_IN = re.compile(r"\s*\w+[\s,]+(?:\w+[\s,]+)?")
+
 _NEUTRAL = {"pause", "courtesy", "filler", "article", "and", "every"}
 _AGREES = {"yes", "mild_yes", "yes_to_every"}
 _REFUSES = {"no", "do_not", "call_off", "no_to_every"}
@@ -58,7 +60,9 @@ def read_assent(text: str, setting: Setting, *, question: str = "", values: Sequ
     if verdict == "yes" and (wording.has_trap(answer) or _TRAILS_OFF.search(answer)):
         return unclear
     rest = text[tokens[rest_starts].start :].rstrip() if rest_starts < len(tokens) else ""
-    if verdict == "unclear" or (rest and not only_asks(rest, wording, card)):
+    # In "okay, how much?" the first word only takes the floor.
+    leads_in = rest and {*tags} - _NEUTRAL == {"mild_yes"} and _LEAD_IN.fullmatch(text[: text.rindex(rest)])
+    if verdict == "unclear" or leads_in or (rest and not only_asks(rest, wording, card)):
         return unclear
     return Assent(verdict, not {"every", "yes_to_every", "no_to_every"}.isdisjoint(tags), rest)
 

@@ -516,6 +516,9 @@ LANGUAGE = Language(
         "^oh,? (great|perfect|wonderful|brilliant|lovely|fantastic)|just (great|wonderful)",
         # Heard, which is not agreed.
         r"^(ok|okay|right|alright),? (i )?g[oe]t it\W*$",
+        # A polite way to turn an offer down.
+        r"^it('?s| is) (ok|okay|alright|all right)\W*(thanks|thank you)?\W*$",
+        r"^that('?s| is) (ok|okay|alright|all right)\W*(thanks|thank you)\W*$",
         # Later, or not sure.
         "i( will|'ll| have to)(?! take| go with| be there)|i( would|'d) (confirm|agree|accept|approve|do)",
         "(be|you|pretty|quite) sure",

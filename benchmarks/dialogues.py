@@ -6,7 +6,6 @@ Requests go in as acts, from the annotated state. Answers to a confirmation go i
 annotation of an answer is used only afterwards. The data's calls never supply an argument.
 """
 
-import argparse
 import asyncio
 import sys
 from collections import Counter
@@ -14,10 +13,18 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from itertools import groupby
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.sgd import NO_PREFERENCE, TODAY, Call, Dialogue, Exchange, Service, build_app, load_dialogues
+from benchmarks.sgd import (
+    NO_PREFERENCE,
+    TODAY,
+    Call,
+    Dialogue,
+    Exchange,
+    Service,
+    build_app,
+    read_command_line,
+)
 from onrecord import Act, Card, Conversation, Refuse, Turn
 
 MOST_ASKED_AGAIN = 0.20
@@ -209,23 +216,10 @@ async def replay(dialogues: Iterable[Dialogue], hear: Callable[[str], object] = 
 
 
 def main(argv: list[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--data", type=Path, required=True, help="one split: schema.json and dialogues_*.json"
-    )
-    parser.add_argument("--transcript", action="store_true", help="print every message, reply and finding")
-    options = parser.parse_args(argv)
-    # The data's own root stands for its dev split.
-    folder = options.data / "dev" if (options.data / "dev").is_dir() else options.data
-    try:
-        dialogues = list(load_dialogues(folder))
-    except (OSError, ValueError) as error:
-        parser.error(f"cannot read the dialogues: {error}")
-    if not dialogues:
-        parser.error(f"{folder} has no single-service dialogues in files named dialogues_*.json")
-    report = asyncio.run(replay(dialogues, print) if options.transcript else replay(dialogues))
+    dialogues, wants_transcript = read_command_line(__doc__, argv)
+    report = asyncio.run(replay(dialogues, print) if wants_transcript else replay(dialogues))
     for measure, finding in report.findings:
-        if options.transcript or measure in MISSES:
+        if wants_transcript or measure in MISSES:
             print(f"{measure.strip()}: {finding}")
     print(f"{'dialogues':36}{report.dialogues:5}")
     for measure in MEASURES:

@@ -6,7 +6,6 @@ Run with `python -m benchmarks.dialogues_from_words --data DIR`. It exits 1 unle
 docs/from-words.md states the method.
 """
 
-import argparse
 import asyncio
 import sys
 from collections import Counter, defaultdict
@@ -15,7 +14,6 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from decimal import Decimal, InvalidOperation
 from itertools import groupby
-from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -28,7 +26,7 @@ from benchmarks.sgd import (
     Utterance,
     Values,
     build_app,
-    load_or_exit,
+    read_command_line,
 )
 from onrecord import Act, Ambiguous, Conversation, Correction, Refuse, Turn, Withdrawal
 from onrecord.turn.state import Asking, State
@@ -194,14 +192,8 @@ async def run(dialogues: Iterable[Dialogue], hear: Callable[[str], object] = lam
 
 
 def main(argv: list[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--data", type=Path, required=True, help="one split: schema.json and dialogues_*.json"
-    )
-    parser.add_argument("--transcript", action="store_true", help="print every message, reply and miss")
-    options = parser.parse_args(argv)
-    dialogues = load_or_exit(parser, options.data)
-    report = asyncio.run(run(dialogues, print) if options.transcript else run(dialogues))
+    dialogues, wants_transcript = read_command_line(__doc__, argv)
+    report = asyncio.run(run(dialogues, print) if wants_transcript else run(dialogues))
     total = sum(report.values(), Counter[str]())
     print(f"{'service':16}{'turns':>7}{'active intent':>15}{'joint goal':>15}")
     for name, counts in [*report.items(), ("all", total)]:

@@ -136,16 +136,23 @@ def load_dialogues(folder: Path) -> Iterator[Dialogue]:
                 yield Dialogue(each["dialogue_id"], service, [_exchange(service, *pair) for pair in pairs])
 
 
-def load_or_exit(parser: ArgumentParser, data: Path) -> list[Dialogue]:
-    """The dialogues that `--data` names. The data's own root stands for its dev split."""
-    folder = data / "dev" if (data / "dev").is_dir() else data
+def read_command_line(description: str | None, argv: list[str] | None) -> tuple[list[Dialogue], bool]:
+    """The dialogues that `--data` names, and whether a transcript is wanted."""
+    parser = ArgumentParser(description=description)
+    parser.add_argument(
+        "--data", type=Path, required=True, help="one split: schema.json and dialogues_*.json"
+    )
+    parser.add_argument("--transcript", action="store_true", help="print every message, reply and finding")
+    options = parser.parse_args(argv)
+    # The data's own root stands for its dev split.
+    folder = options.data / "dev" if (options.data / "dev").is_dir() else options.data
     try:
         dialogues = list(load_dialogues(folder))
     except (OSError, ValueError) as error:
         parser.error(f"cannot read the dialogues: {error}")
     if not dialogues:
         parser.error(f"{folder} has no single-service dialogues in files named dialogues_*.json")
-    return dialogues
+    return dialogues, options.transcript
 
 
 def build_app(service: Service, backend: Backend, **settings: Any) -> App:

@@ -21,13 +21,7 @@ async def test_a_length_of_time_is_given_in_the_parameters_unit(chat, words, day
     assert changed(await chat.say(words)) == {("R-41", "days"): days}
 
 
-@pytest.mark.parametrize(
-    "words",
-    [
-        "pay back 20% on R-41",
-        "pay back 10 or 20 on R-41",
-    ],
-)
+@pytest.mark.parametrize("words", ["pay back 20% on R-41", "pay back 10 or 20 on R-41"])
 async def test_a_doubtful_amount_is_asked_for(chat, words):
     assert fact(await chat.say(words), "value_needed").arguments == ["amount"]
 

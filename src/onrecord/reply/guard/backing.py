@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from onrecord.facts import InteractionAlreadyAnswered
-from onrecord.reply.guard.ledger import CaseKey, Done, Known, Ledger
-from onrecord.reply.guard.matching import Subject, could_mean, proves
+from onrecord.reply.guard.ledger import Done, Known, Ledger
+from onrecord.reply.guard.matching import Subject, Target, could_mean, is_on, proves
 from onrecord.reply.guard.vocabulary import stems_of
+from onrecord.reply.guard.words import stem
+from onrecord.text.names import is_plural
 
 _CLAIMED = {"done": "was done", "state": "was done", "doing": "is being done", "will": "will be done"}
 
@@ -25,65 +27,72 @@ def find_backing(subject: Subject, ledger: Ledger) -> Backing:
         return Backing()
     proving = [done for done in ledger.done if proves(done, subject, ledger)]
     receipts: list[Done] = []
-    for case in sorted(subject.cases) or [None]:
-        found = [done for done in proving if _is_on(done, case, subject)]
+    for target in subject.targets or [None]:
+        found = [done for done in proving if is_on(done, target)]
         if not any(done.is_new for done in found):
-            found = [done for done in found if _is_recalled(done, case, subject, ledger)]
-        if not found and not _stands(subject, case, ledger):
-            where = f" on {ledger.labels.get(case) or case[1]}" if case else ""
+            found = [done for done in found if _is_recalled(done, target, subject, ledger)]
+        if not found and not _stands(subject, target, ledger):
+            where = f" on {target.name}" if target else ""
             return Backing(
                 lacking=f"It says that this {_CLAIMED[statement.time]}, and no receipt shows it{where}."
             )
         receipts += found
-    if "every" in statement.tags and not subject.cases and statement.senses.isdisjoint({"refund", "pay"}):
-        covered = {case for done in receipts for case in done.cases}
-        if any(
-            each.case and each.case not in covered and could_mean(subject, each, ledger)
-            for each in ledger.stalled
-        ):
-            return Backing(lacking="It says that all of it was done, and a part has no receipt.")
+    if receipts and not subject.targets and _leaves_some_out(subject, receipts, ledger):
+        return Backing(lacking="It says that all of it was done, and a part has no receipt.")
     return Backing(receipts)
+
+
+def _leaves_some_out(subject: Subject, receipts: Sequence[Done], ledger: Ledger) -> bool:
+    """Of "both orders" or "all of them", with no ids to go by."""
+    statement = subject.statement
+    nouns = [word for word in statement.topic if stem(word.text) in ledger.vocabulary.nouns]
+    is_several = bool(nouns) and ("two" in statement.tags or is_plural(nouns[0].text))
+    if (
+        is_several
+        and sum(max(len(done.cases), 1) for done in ledger.done if proves(done, subject, ledger)) == 1
+    ):
+        return True
+    if not is_several and "every" not in statement.tags:
+        return False
+    covered = {None, *(case for done in receipts for case in done.cases)}
+    return any(each.case not in covered and could_mean(subject, each, ledger) for each in ledger.stalled)
 
 
 def _is_about_a_record(subject: Subject, ledger: Ledger) -> bool:
     said = stems_of(subject.statement.words)
-    return bool(subject.named or subject.cases or said & ledger.vocabulary.nouns.keys())
+    return bool(subject.named or subject.targets or said & ledger.vocabulary.nouns.keys())
 
 
-def _is_on(done: Done, case: CaseKey | None, subject: Subject) -> bool:
-    if done.cases:
-        return case is None or case in done.cases
-    # A tool's receipt is about whatever it names.
-    ids = [figure for figure in subject.line.figures_in(subject.statement.topic) if figure.kind == "id"]
-    names_any = any(kind == "id" and not reading.isalpha() for kind, reading in done.shown.values)
-    return not ids or not names_any or any(map(done.shown.holds, ids))
-
-
-def _is_recalled(done: Done, case: CaseKey | None, subject: Subject, ledger: Ledger) -> bool:
+def _is_recalled(done: Done, target: Target | None, subject: Subject, ledger: Ledger) -> bool:
     """An earlier receipt backs a statement about that change, and never one about an act of this turn."""
     if "earlier" in subject.statement.tags:
         return True
     rivals = [each for each in ledger.stalled if could_mean(subject, each, ledger)]
-    if case:
-        rivals = [each for each in rivals if each.case in (None, case)]
+    if target:
+        rivals = [each for each in rivals if each.case in (None, target.case)]
     if not rivals and not is_asked_for_now(subject, ledger):
         return True
-    amounts = [figure for figure in subject.figures if figure.kind in ("amount", "number")]
-    in_hand = [ledger.source(card.question) for card in ledger.turn.cards] + ledger.said_by_user[-1:]
+    amounts = [each for each in subject.figures if each.kind == "amount"]
+    amounts = amounts or [each for each in subject.figures if each.kind == "number"]
+    in_hand = [ledger.source(card.question) for card in ledger.turn.cards]
+    if rivals or "past" not in subject.statement.helpers:
+        in_hand += ledger.said_by_user[-1:]
     if amounts and all(
         done.outcome.holds(each) and not any(s.holds(each) for s in in_hand) for each in amounts
     ):
         return True
     # Beside a new receipt, a reply may sum up what else was done.
     return (
-        not rivals and any(each.is_new for each in ledger.done) and (case is not None or bool(subject.named))
+        not rivals
+        and any(each.is_new for each in ledger.done)
+        and (target is not None or bool(subject.named))
     )
 
 
 def is_asked_for_now(subject: Subject, ledger: Ledger) -> bool:
     """Whether the user has just asked for such a deed, or agreed to something."""
     for line in ledger.last_message:
-        if "yes" in line.says.tags:
+        if "yes" in line.says.tags and not line.says.is_question:
             return True
         is_request = not line.says.is_question or not line.says.tags.isdisjoint({"can", "modal"})
         verbs = [word for word in line.says.words if "base" in word.tags]
@@ -93,7 +102,7 @@ def is_asked_for_now(subject: Subject, ledger: Ledger) -> bool:
     return False
 
 
-def _stands(subject: Subject, case: CaseKey | None, ledger: Ledger) -> bool:
+def _stands(subject: Subject, target: Target | None, ledger: Ledger) -> bool:
     statement = subject.statement
     if subject.is_vague or statement.time == "doing":
         progress = {
@@ -103,16 +112,21 @@ def _stands(subject: Subject, case: CaseKey | None, ledger: Ledger) -> bool:
             return True
     if statement.by_speaker:
         return False
+    if statement.is_reason and "past" in statement.helpers and not ledger.stalled:
+        # "Since your parcel was returned, ..." only takes up what the user said.
+        said = (word for line in ledger.user_lines for word in line.says.words)
+        if any("done" in word.tags and word.senses == subject.senses for word in said):
+            return True
     if "earlier" in statement.tags and any(
         each.why == "unchanged" and could_mean(subject, each, ledger) for each in ledger.stalled
     ):
         return True
-    return any(_shows(known, subject, case, ledger) for known in ledger.known)
+    return any(_shows(known, subject, target, ledger) for known in ledger.known)
 
 
-def _shows(known: Known, subject: Subject, case: CaseKey | None, ledger: Ledger) -> bool:
+def _shows(known: Known, subject: Subject, target: Target | None, ledger: Ledger) -> bool:
     statement, source = subject.statement, known.source
-    if case and known.case != case and (known.case or not ledger.source(case[1]).values & source.values):
+    if target and not (known.case == target.case if known.case and target.case else target.is_in(source)):
         return False
     if statement.time == "will":
         return known.is_new and not subject.senses.isdisjoint(source.promises)
@@ -122,11 +136,13 @@ def _shows(known: Known, subject: Subject, case: CaseKey | None, ledger: Ledger)
         in_hand = any(
             could_mean(subject, each, ledger) and each.why != "unchanged" for each in ledger.stalled
         )
-        if (in_hand or is_asked_for_now(subject, ledger)) and not (case and subject.senses <= source.states):
+        if (in_hand or is_asked_for_now(subject, ledger)) and not (
+            target and subject.senses <= source.states
+        ):
             return False
     if "now_is" in statement.verb.senses:
         return known.is_new and not stems_of(statement.words[-2:]).isdisjoint(source.stems)
-    if subject.is_vague:
+    if subject.is_vague and not (is_history and "create" in subject.senses):
         return bool(stems_of([statement.verb]) & source.stems) and "do" in source.states
     # That a record is there shows that it was once made, and paid for if it speaks of a payment.
     implied = {"create"} | (source.senses & {"pay"}) if not is_news else set()

@@ -20,6 +20,7 @@ class Clause:
     supposed: bool = False
     asked: bool = False
     conditional: bool = False
+    is_reason: bool = False
 
     def opens_with(self, *tags: str) -> bool:
         return self.opener is not None and not self.opener.tags.isdisjoint(tags)
@@ -36,6 +37,9 @@ def split_clauses(words: Sequence[Word], *, is_question: bool) -> list[Clause]:
     clauses = [clause for clause in clauses if clause.words or clause.opens_with("if", "break")]
     for before, clause in zip([None, *clauses], clauses, strict=False):
         goes_on = before is not None and before.supposed and clause.opens_with("and")
+        clause.is_reason = clause.opens_with("because") or bool(
+            before and before.is_reason and clause.opens_with("and")
+        )
         clause.supposed = clause.opens_with(*_SUPPOSING) or (goes_on and not _starts_afresh(clause))
     _mark_conditional(clauses)
     if is_question:
@@ -51,12 +55,13 @@ def _mark_conditional(clauses: Sequence[Clause]) -> None:
     """A condition covers what follows it. It covers what came before only if it is the user's to meet."""
     waiting = False
     for index, clause in enumerate(clauses):
-        clause.conditional = waiting
+        waiting = waiting or clause.opens_with("request")
+        clause.conditional = waiting or "rule" in clause.tags
         is_condition = clause.opens_with("if", "when")
         if is_condition and not clause.tags.isdisjoint({"you", "yours", "go_ahead"}):
             for earlier in clauses[:index]:
                 earlier.conditional = True
-        waiting = waiting or is_condition or "request" in clause.tags
+        waiting = waiting or is_condition or not clause.tags.isdisjoint({"request", "rule"})
 
 
 def _mark_asked(clauses: Sequence[Clause]) -> None:

@@ -2,7 +2,7 @@
 
 from onrecord.reply.guard.backing import is_asked_for_now
 from onrecord.reply.guard.ledger import Ledger
-from onrecord.reply.guard.matching import Subject, could_mean, is_own_verb, proves
+from onrecord.reply.guard.matching import Subject, could_mean, is_on, is_own_verb, proves
 
 _TRUTH = {
     "waiting": "It is only waiting for the user.",
@@ -38,7 +38,7 @@ def _denies_receipt(subject: Subject, ledger: Ledger) -> bool:
         (done.is_new or may_recall)
         and is_own_verb(subject, done)
         and proves(done, subject, ledger)
-        and (not subject.cases or not subject.cases.isdisjoint(done.cases))
+        and any(is_on(done, target) for target in subject.targets or [None])
         and all(map(done.shown.holds, amounts))
         for done in ledger.done
     )

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from onrecord.facts import Turn
+from onrecord.facts.catalogue import Catalogue
 from onrecord.records.registry import Registry
 from onrecord.text.setting import Setting
 
@@ -13,7 +14,8 @@ class Evidence:
     """`turn` is the one that the reply answers. `earlier` and `user_words` run from oldest to newest.
 
     `labels` names cases by workflow and id. `texts` is anything else on record, such as a policy.
-    `files` names the user's attachments that the reply's writer was shown.
+    `files` names the user's attachments that the reply's writer was shown. `catalogue` has the app's
+    translations, from which its verbs and nouns are learned in the conversation's language.
     """
 
     registry: Registry
@@ -24,3 +26,4 @@ class Evidence:
     labels: Mapping[tuple[str, str], str] = field(default_factory=dict)
     texts: Sequence[str] = ()
     files: Sequence[str] = ()
+    catalogue: Catalogue | None = None

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date, datetime, time
+from datetime import UTC, date, datetime, time
 from decimal import Decimal
+from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
 
+from onrecord.text.languages import language_of
 from onrecord.text.money import Money
 from onrecord.text.setting import Setting
 from onrecord.text.tokens import tokenize
@@ -18,6 +20,7 @@ _EXACT = re.compile(
     r"""(?<![\w.,:/-])(?:
       (?P<day>\d{4}-\d\d-\d\d)(?:T(?P<clock>\d\d:\d\d)[\d:.]*(?:Z|[+-]\d\d:\d\d)?)?
     | (?P<hour>\d\d?):(?P<minute>\d\d)(?::\d\d)?(?:\+1)?(?:\s?(?P<half>[AaPp])\.?[Mm]\b)?
+    | \$(?P<dollars>\d{1,9}(?:\.\d\d)?)(?![.,-]?\d|\ (?:thousand|million|mil))
     )(?!\w)""",
     re.VERBOSE,
 )
@@ -25,6 +28,8 @@ _CAPITALS = re.compile(r"\b[A-Z]{5,}\b")
 _WITH_UNIT = re.compile(r"\d+(?:[.,]\d+)?(?:-?[a-zº°]{1,5}|-[a-z-]+|h\d\d)|x\d+")
 _NOT_OF_AN_ID = re.compile(r"[\W_]")
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
+_WORDS = re.compile(r"[^\W\d_]{3,}")
+_ANY_DAY = datetime(2000, 1, 1, tzinfo=UTC)
 _YEAR = re.compile(r"\d{4}|\d+[/.]\d+[/.]\d\d")
 
 
@@ -42,15 +47,32 @@ def id_key(name: str) -> str:
     return _NOT_OF_AN_ID.sub("", name).casefold()
 
 
-def find_figures(text: str, setting: Setting) -> list[Figure]:
+def find_figures(text: str, setting: Setting, *, has_unit: bool) -> list[Figure]:
+    """The readers take most of the guard's time, so they see only a text that may hold more than plain values.
+
+    One that `has_unit` may: no word of "next week" is a value on its own.
+    """
     figures = [figure for match in _EXACT.finditer(text) for figure in _exact(match)]
     figures += _ids(_without(text, figures))
+    if _DIGITS.search(text):
+        figures += _impossible_dates(text, setting.locale)
     rest = _without(text, figures)
+    if (
+        not has_unit
+        and not _DIGITS.search(rest)
+        and not any(_is_a_value(each, setting.locale) for each in _WORDS.findall(rest))
+    ):
+        return sorted(figures, key=lambda figure: figure.start)
     read = [figure for found in find_values(rest, setting) for figure in _read(found, rest)]
     # Digits that the readers pass over are still shown to the user.
     for match in _DIGITS.finditer(_without(rest, read)):
         read.append(Figure(*match.span(), "number", tuple(_plain_numbers(match[0]))))
     return sorted([*figures, *read], key=lambda figure: figure.start)
+
+
+@lru_cache(maxsize=16384)
+def _is_a_value(word: str, locale: str) -> bool:
+    return bool(find_values(word, Setting(_ANY_DAY, locale)))
 
 
 def _without(text: str, figures: list[Figure]) -> str:
@@ -60,6 +82,9 @@ def _without(text: str, figures: list[Figure]) -> str:
 
 
 def _exact(match: re.Match[str]) -> Iterator[Figure]:
+    if match["dollars"]:
+        yield Figure(*match.span(), "amount", (Decimal(match["dollars"]),))
+        return
     if match["day"]:
         yield Figure(*match.span(), "date", (tuple(map(int, match["day"].split("-"))),))
         if match["clock"]:
@@ -71,6 +96,24 @@ def _exact(match: re.Match[str]) -> Iterator[Figure]:
     else:
         hours = [hour] if hour > 12 or match["hour"][0] == "0" else [hour, hour + 12]
     yield Figure(*match.span(), "time", tuple((each, minute) for each in hours))
+
+
+def _impossible_dates(text: str, locale: str) -> Iterator[Figure]:
+    """The readers pass over "May 50", whose 50 might then be found on record as a number."""
+    for match in _date_pattern(language_of(locale).code).finditer(text):
+        day, year = int(match["day"] or match["first"]), int(match["year"] or 2000)
+        if not (1 <= day <= 31 and 1900 <= year < 2100):
+            yield Figure(*match.span(), "date", ())
+
+
+@cache
+def _date_pattern(language: str) -> re.Pattern[str]:
+    from babel.dates import get_month_names
+
+    month = "|".join(get_month_names("wide", locale=language).values())
+    ending = r"(?:st|nd|rd|th|\.(?= [^\W\d]))?"
+    day = rf"(?P<first>\d\d?){ending} (?:de )?(?:{month})|(?:{month}) (?P<day>\d\d?){ending}"
+    return re.compile(rf"(?<![\w.,:-])(?:{day})(?:,? (?:de )?(?P<year>\d{{4}}))?\b(?![.,:]\d)")
 
 
 def _ids(text: str) -> Iterator[Figure]:
@@ -95,6 +138,8 @@ def _read(found: Found[Any], text: str) -> Iterator[Figure]:
         case str():
             yield Figure(*span, "id", (id_key(written), id_key(found.value)))
     if isinstance(found.value, date):
+        if not is_spelled and found.value.day not in map(int, re.findall(r"\d{1,9}", written)):
+            return  # "24 hours ago" is more often a rule's limit than a moment, and is checked as a number.
         first = 0 if _YEAR.search(written) else 1
         yield Figure(
             *span, "date", tuple((each.year, each.month, each.day)[first:] for each in values), is_spelled

@@ -9,12 +9,11 @@ from typing import Any, Literal
 from onrecord import facts
 from onrecord.facts import CaseRef, Fact, Receipt, Turn
 from onrecord.reply.guard.evidence import Evidence
-from onrecord.reply.guard.figures import id_key
-from onrecord.reply.guard.reading import Line, read
+from onrecord.reply.guard.figures import Figure, id_key
+from onrecord.reply.guard.reading import AppSetting, Line, read
 from onrecord.reply.guard.sources import Source, field_source, merged, senses_by_paragraph, source_of
 from onrecord.reply.guard.vocabulary import Deed, stems_of, vocabulary_of
 from onrecord.reply.guard.words import Word, stem
-from onrecord.text.setting import Setting
 
 CaseKey = tuple[str, str]
 Why = Literal["refused", "held", "unknown", "waiting", "declined", "unchanged"]
@@ -73,12 +72,12 @@ class Ledger:
 
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
-        self.vocabulary = vocabulary_of(evidence.registry)
+        self.vocabulary = vocabulary_of(evidence.registry, evidence.catalogue)
         self.turn = evidence.turn or Turn(id="", text="")
         self.turns = (*evidence.earlier, self.turn)
         # Only the day bears on what words mean, and a setting that lasts lets a text be read once.
         noon = evidence.setting.now.replace(hour=12, minute=0, second=0, microsecond=0)
-        self.setting = Setting(noon, evidence.setting.locale)
+        self.setting = AppSetting(noon, evidence.setting.locale, self.vocabulary.verbs)
 
     def source(self, value: object) -> Source:
         return source_of(value, self.setting)
@@ -122,6 +121,10 @@ class Ledger:
         return [self.source(words) for words in self.evidence.user_words]
 
     @cached_property
+    def user_lines(self) -> list[Line]:
+        return [line for words in self.evidence.user_words for line in read(words, self.setting)]
+
+    @cached_property
     def last_message(self) -> list[Line]:
         return [line for words in self.evidence.user_words[-1:] for line in read(words, self.setting)]
 
@@ -135,6 +138,11 @@ class Ledger:
             for change in (change for each in (*turn.cards, *turn.receipts) for change in each.changes):
                 labels[change.case_ref.workflow, change.case_ref.case_id] = change.subject
         return labels | dict(self.evidence.labels)
+
+    def is_an_id(self, figure: Figure) -> bool:
+        """A word in capitals is an id only where the records have ids of its length."""
+        shape = ("capitals", figure.end - figure.start)
+        return not figure.is_spelled or any(shape in source.values for source in self.on_record)
 
     def cases_in(self, words: Sequence[Word]) -> set[CaseKey]:
         """The cases that these words name, by id or by the telling words of a label."""
@@ -172,7 +180,7 @@ class Ledger:
 
     def _done(self, receipt: Receipt, is_new: bool) -> Done:
         name = receipt.status_code.rpartition(".")[2]
-        deed = self.vocabulary.deeds.get(name) or Deed(name, None, {stem(name)}, set(), set(), set())
+        deed = self.vocabulary.deeds.get(name) or Deed(name, {stem(name)}, set(), set(), set())
         cases = {key for each in (receipt, *receipt.changes) if (key := key_of(each.case_ref))}
         outcome = merged(map(self.source, [receipt.text, *(case[1] for case in cases)]))
         senses = {*deed.senses, *(_SENSE_OF_CLAIM[claim] for claim in receipt.claims)}

@@ -2,16 +2,29 @@
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
+from itertools import takewhile
 
-from onrecord.reply.guard.figures import Figure
+from onrecord.reply.guard.figures import Figure, id_key
 from onrecord.reply.guard.ledger import CaseKey, Done, Ledger, Stalled
 from onrecord.reply.guard.reading import Line
+from onrecord.reply.guard.sources import Source
 from onrecord.reply.guard.statements import VAGUE, Statement
 from onrecord.reply.guard.vocabulary import Deed, meet, stems_of
-from onrecord.reply.guard.words import stem
+from onrecord.reply.guard.words import Word, stem
 
 _EDITS = frozenset({"change", "add", "remove"})
 _MONEY = frozenset({"refund", "pay"})
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """What a statement names. Tools have no cases, so what they act on is known only by its id."""
+
+    name: str
+    case: CaseKey | None = None
+
+    def is_in(self, source: Source) -> bool:
+        return ("id", id_key(self.case[1] if self.case else self.name)) in source.values
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +34,7 @@ class Subject:
     line: Line
     statement: Statement
     senses: Set[str]
-    cases: Set[CaseKey]
+    targets: Sequence[Target]
     named: Set[str]
     figures: Sequence[Figure]
 
@@ -40,17 +53,42 @@ def subject_of(statement: Statement, line: Line, listed: Sequence[Line], ledger:
         and statement.time != "will"
     ):
         # "Your booking is confirmed" may follow any change to one.
-        senses = {"do"}
-    cases = ledger.cases_in(statement.words)
-    if not cases:
-        cases = {case for item in listed for case in ledger.cases_in(item.says.words[:4])}
-    return Subject(
-        line, statement, senses, cases, _named(statement, senses, ledger), line.figures_in(statement.words)
-    )
+        senses = {"do", "create"}
+    targets = _targets(statement.words, statement.topic, line, ledger) or [
+        target for item in listed for target in _targets(_head(item), _head(item), item, ledger)
+    ]
+    named = _named(statement, senses, ledger)
+    return Subject(line, statement, senses, targets, named, line.figures_in(statement.words))
+
+
+def _head(item: Line) -> list[Word]:
+    return [word for word in item.says.words if "break" not in word.tags][:3]
+
+
+def _targets(words: Sequence[Word], topic: Sequence[Word], line: Line, ledger: Ledger) -> list[Target]:
+    if cases := ledger.cases_in(words):
+        return [Target(ledger.labels[case] or case[1], case) for case in sorted(cases)]
+    starts = {each.start for each in line.figures_in(topic) if each.kind == "id" and ledger.is_an_id(each)}
+    first = next((index for index, word in enumerate(topic) if word.start in starts), len(topic))
+    # The id of a part that was changed, such as an item, is an old value, and in no receipt.
+    parts = {
+        thing for deed in ledger.vocabulary.deeds.values() if deed.senses & _EDITS for thing in deed.things
+    }
+    if stems_of(topic[max(0, first - 3) : first]) & parts:
+        return []
+    ids = takewhile(lambda word: word.start in starts, topic[first:])
+    return [Target(line.text[word.start : word.end]) for word in ids]
+
+
+def is_on(done: Done, target: Target | None) -> bool:
+    if target is None:
+        return True
+    return target.case in done.cases if target.case and done.cases else target.is_in(done.shown)
 
 
 def could_mean(subject: Subject, stalled: Stalled, ledger: Ledger) -> bool:
-    if subject.cases and stalled.case and stalled.case not in subject.cases:
+    cases = {target.case for target in subject.targets} - {None}
+    if cases and stalled.case and stalled.case not in cases:
         return False
     deed = ledger.vocabulary.deeds.get(stalled.operation or "")
     return deed is None or (_fits(subject.senses, deed) and (not subject.named or deed.name in subject.named))
@@ -63,7 +101,8 @@ def is_own_verb(subject: Subject, done: Done) -> bool:
 def proves(done: Done, subject: Subject, ledger: Ledger) -> bool:
     """Whether the receipt is of the deed that the statement speaks of, on whichever case."""
     senses, deed = subject.senses, done.deed
-    if subject.named and deed.name not in subject.named:
+    is_of_the_whole = not deed.things and is_own_verb(subject, done)
+    if subject.named and deed.name not in subject.named and not is_of_the_whole:
         return False
     workflows = {ledger.vocabulary.nouns.get(each) for each in stems_of(subject.statement.topic)} - {None, ""}
     if workflows and done.cases and workflows.isdisjoint(case[0] for case in done.cases):
@@ -75,10 +114,10 @@ def proves(done: Done, subject: Subject, ledger: Ledger) -> bool:
     if subject.is_vague or not senses.isdisjoint(done.senses):
         return True
     if not senses.isdisjoint(_EDITS):
-        # A tool's receipt has no diff to say what kind of edit it was.
-        return not done.senses.isdisjoint(_EDITS) or (
-            done.is_new and "change" in senses and "create" not in senses
-        )
+        # A tool's receipt has no diff to say what kind of edit it was, and any deed updates its record.
+        said = {sense for word in subject.statement.words for sense in (*word.senses, *word.names)}
+        is_update = "update" in senses or not said.isdisjoint(deed.senses)
+        return not done.senses.isdisjoint(_EDITS) or (done.is_new and is_update)
     return _is_consequence(subject, done, ledger)
 
 

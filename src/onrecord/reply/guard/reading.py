@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from onrecord.reply.guard.clauses import Clause, split_clauses
 from onrecord.reply.guard.figures import Figure, find_figures
+from onrecord.reply.guard.lexicon import Verbs
 from onrecord.reply.guard.statements import Statement, find_statements
 from onrecord.reply.guard.verdict import Code, Problem
 from onrecord.reply.guard.words import Word, read_words, tags_in
@@ -17,8 +18,15 @@ _BULLET = re.compile(r"^[ \t]*(?:#+ )?(?:\*\*)?(?:\d\d?[.)]|[-*•])(?=\s)", re.
 _QUESTION = re.compile(r"\?[\W_]*$")
 
 
+@dataclass(frozen=True)
+class AppSetting(Setting):
+    """When and where a text is read, and with which verbs of the app's own."""
+
+    verbs: Verbs = frozenset()
+
+
 @dataclass(frozen=True, slots=True)
-class Sense:
+class Gist:
     """What one sentence says. Offsets count from its start."""
 
     words: Sequence[Word]
@@ -36,7 +44,7 @@ class Line:
 
     start: int
     text: str
-    says: Sense
+    says: Gist
     is_item: bool
 
     def problem(self, code: Code, span: tuple[int, int] | None, reason: str) -> Problem:
@@ -53,7 +61,7 @@ class Line:
         ]
 
 
-def read(text: str, setting: Setting, original: str | None = None) -> list[Line]:
+def read(text: str, setting: AppSetting, original: str | None = None) -> list[Line]:
     """`original` is the text before parts of it were blanked out, and is what a problem quotes."""
     items = {match.start() for match in _BULLET.finditer(text)}
     plain = _BULLET.sub(lambda match: " " * len(match[0]), text)
@@ -69,19 +77,15 @@ def read(text: str, setting: Setting, original: str | None = None) -> list[Line]
 
 
 @lru_cache(maxsize=2048)
-def _understand(sentence: str, setting: Setting) -> Sense:
-    lexicon, words, is_readable = read_words(sentence, setting.locale)
+def _understand(sentence: str, setting: AppSetting) -> Gist:
+    lexicon, words, is_readable = read_words(sentence, setting.locale, setting.verbs)
     is_question = bool(_QUESTION.search(sentence[-12:]))
     clauses = split_clauses(words, is_question=is_question)
+    tags = tags_in(words)
+    figures = find_figures(sentence, setting, has_unit="unit" in tags)
     if not setting.locale.startswith(lexicon.speech.code):
-        figures = _in_either(sentence, setting, Setting(setting.now, lexicon.speech.code))
-    else:
-        figures = find_figures(sentence, setting)
+        # An app's untranslated sentence may have its values in either language: the fuller reading wins.
+        other = find_figures(sentence, Setting(setting.now, lexicon.speech.code), has_unit="unit" in tags)
+        figures = max(figures, other, key=lambda found: sum(each.end - each.start for each in found))
     statements = find_statements(clauses, lexicon.speech)
-    return Sense(words, tags_in(words), clauses, statements, figures, is_question, is_readable)
-
-
-def _in_either(sentence: str, expected: Setting, found: Setting) -> list[Figure]:
-    """An app's untranslated sentence still has its values in the conversation's format."""
-    rivals = (find_figures(sentence, expected), find_figures(sentence, found))
-    return max(rivals, key=lambda figures: sum(figure.end - figure.start for figure in figures))
+    return Gist(words, tags, clauses, statements, figures, is_question, is_readable)

@@ -12,10 +12,9 @@ from typing import Any
 from pydantic import BaseModel
 
 from onrecord.reply.guard.figures import Figure, id_key
-from onrecord.reply.guard.reading import Line, read
+from onrecord.reply.guard.reading import AppSetting, Line, read
 from onrecord.reply.guard.words import stem
 from onrecord.text.names import humanize
-from onrecord.text.setting import Setting
 
 _NUMBER = re.compile(r"-?\d{1,30}(?:\.\d{1,30})?")
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d[\d:.]*(?:Z|[+-]\d\d:\d\d)")
@@ -62,7 +61,7 @@ def merged(sources: Iterable[Source]) -> Source:
     return whole
 
 
-def source_of(value: object, setting: Setting) -> Source:
+def source_of(value: object, setting: AppSetting) -> Source:
     """Any text or JSON value. What comes back for a text is shared, and must not be changed."""
     if isinstance(value, str):
         return _of_text(value, setting)
@@ -83,7 +82,7 @@ def source_of(value: object, setting: Setting) -> Source:
     return source
 
 
-def field_source(name: str, value: object, setting: Setting) -> Source:
+def field_source(name: str, value: object, setting: AppSetting) -> Source:
     """A field named "refunded" says that something was, unless it is empty or zero."""
     label = _of_text(name if any(map(str.isdigit, name)) else humanize(name), setting)
     source = merged([source_of(value, setting)])
@@ -96,7 +95,7 @@ def field_source(name: str, value: object, setting: Setting) -> Source:
 
 
 @lru_cache(maxsize=64)
-def senses_by_paragraph(text: str, setting: Setting) -> list[set[str]]:
+def senses_by_paragraph(text: str, setting: AppSetting) -> list[set[str]]:
     """A paragraph also speaks of whatever its Markdown heading does."""
     heading: set[str] = set()
     paragraphs = []
@@ -108,7 +107,7 @@ def senses_by_paragraph(text: str, setting: Setting) -> list[set[str]]:
 
 
 @lru_cache(maxsize=4096)
-def _of_text(text: str, setting: Setting) -> Source:
+def _of_text(text: str, setting: AppSetting) -> Source:
     source = Source()
     if _NUMBER.fullmatch(text):
         _add_number(source, Decimal(text))
@@ -129,7 +128,7 @@ def _of_text(text: str, setting: Setting) -> Source:
     return source
 
 
-def _on_local_clock(moment: str, setting: Setting) -> str:
+def _on_local_clock(moment: str, setting: AppSetting) -> str:
     try:
         return datetime.fromisoformat(moment).astimezone(setting.now.tzinfo).isoformat()
     except (ValueError, OverflowError):
@@ -158,6 +157,8 @@ def _add_line(source: Source, line: Line) -> None:
             elif statement.tags & {"you", "yours"}:
                 source.promises.update(statement.senses)
     for figure in line.says.figures:
+        if figure.kind == "id" and line.text[figure.start : figure.end].isupper():
+            source.values.add(("capitals", figure.end - figure.start))
         for reading in figure.readings:
             source.values.update(_spellings(figure, reading))
 

@@ -14,6 +14,8 @@ Denial = Literal["not_done", "cannot", "failed"]
 # Verbs of these senses mean little until a noun says what was done, sent or received.
 VAGUE = frozenset({"do", "send", "receive"})
 _MARKERS = frozenset({"under_way", "now_is"})
+# Further from the verb or its subject's start, a noun is more likely a reason than the deed.
+_NOUN_REACH = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +32,7 @@ class Statement:
     denial: Denial | None
     by_speaker: bool
     conditional: bool
+    is_reason: bool
     helpers: Set[str]
     words: Sequence[Word]
     topic: Sequence[Word]
@@ -89,27 +92,38 @@ def _in_clause(
         time = time_of(clause, index, helpers, speech, is_label=is_label)
         if time is None:
             continue
-        by_speaker = "speaker" in helpers or (time == "doing" and helpers.isdisjoint(AUXILIARIES))
+        by_speaker = "speaker" in helpers or ("own" in verb.tags and helpers.isdisjoint(AUXILIARIES))
+        by_speaker = by_speaker or (time == "doing" and helpers.isdisjoint(AUXILIARIES))
         words, rest = [*subject, *clause.words[start:]], clause.words[index + 1 :]
-        topic = rest if (by_speaker or not subject) and not speech.verb_comes_last else subject or words
-        noun, senses = _sense(verb, topic, words)
-        if _says_nothing(verb, noun, time, rest, helpers):
-            continue
+        topic = words if speech.verb_comes_last else rest if by_speaker or not subject else subject
         denial = _denial(verb, helpers, clause.words[:index], rest)
-        if denial or "can" not in helpers:
-            about = (by_speaker, clause.conditional, helpers, words, topic, tags_in(words))
-            yield Statement(verb, senses, noun, time, denial, *about)
+        if "can" in helpers and not denial and not _was_able(helpers):
+            continue
+        # "The upgrade and the refund were processed" claims both.
+        is_pair = loose and start and clause.opens_with("and") and topic is subject
+        for part in (loose, clause.words[:start]) if is_pair else (topic,):
+            noun, senses = _sense(verb, part if speech.verb_comes_last else [*part[:_NOUN_REACH], *rest[:4]])
+            if not _says_nothing(verb, noun, time, rest, helpers):
+                mood = (by_speaker, clause.conditional, clause.is_reason)
+                yield Statement(
+                    verb, senses, noun, time, denial, *mood, helpers, words, topic, tags_in(words)
+                )
+
+
+def _was_able(helpers: Set[str]) -> bool:
+    """ "Ho potuto annullarlo" is done, and "it can have been cancelled" is not."""
+    return "managed" in helpers or ({"have", "speaker"} <= helpers and "passive" not in helpers)
 
 
 def _has_value(words: Sequence[Word]) -> bool:
     return any("value" in word.tags for word in words)
 
 
-def _sense(verb: Word, topic: Sequence[Word], words: Sequence[Word]) -> tuple[Word | None, Set[str]]:
+def _sense(verb: Word, nearby: Sequence[Word]) -> tuple[Word | None, Set[str]]:
     senses = verb.senses - _MARKERS - {"look"} or {"do"}
     if senses.isdisjoint(VAGUE) and "pay" not in senses:
         return None, senses
-    for word in (*topic, *words):
+    for word in nearby:
         lent = word.names or (word.senses - VAGUE - {"look"} if word.tags & {"doing", "base"} else set())
         if word is verb or not lent:
             continue
@@ -125,9 +139,18 @@ def _sense(verb: Word, topic: Sequence[Word], words: Sequence[Word]) -> tuple[Wo
 def _says_nothing(verb: Word, noun: Word | None, time: Time, rest: Sequence[Word], helpers: Set[str]) -> bool:
     """ "I'll proceed with the search" and "you will see three options" are no deeds."""
     if "receive" in verb.senses:
-        return noun is None or "speaker" in helpers or noun.names.isdisjoint({"refund", "notify"})
+        return (
+            noun is None
+            or "speaker" in helpers
+            or "own" in verb.tags
+            or noun.names.isdisjoint({"refund", "notify"})
+        )
     if verb.senses == {"do"} and noun is None and time in ("will", "doing") and "done" not in verb.tags:
-        return "idiom" not in verb.tags and "it" not in tags_in(rest[:1]) | helpers and "now" not in helpers
+        return (
+            "idiom" not in verb.tags
+            and "it" not in tags_in(rest[:1]) | helpers
+            and "now" not in tags_in(rest[:2]) | helpers
+        )
     return False
 
 

@@ -46,7 +46,9 @@ def time_of(clause: Clause, index: int, helpers: Set[str], speech: Speech, *, is
         return "done"
     if "will_do" in forms or ("base" in forms and helpers & {"will", "expect"} and not is_theirs):
         return "will"
-    if "base" in forms and helpers & {"managed", "not"} and not is_theirs:
+    if "base" in forms and "being" in helpers:
+        return "doing"
+    if "base" in forms and "does" not in forms and helpers & {"managed", "not"} and not is_theirs:
         return "done"
     if "doing" in forms and not is_theirs and (helpers & {"be", "being"} or _is_under_way(clause, index)):
         return "will" if "will" in helpers else "doing"
@@ -58,9 +60,11 @@ def time_of(clause: Clause, index: int, helpers: Set[str], speech: Speech, *, is
 def _of_idiom(clause: Clause, index: int, helpers: Set[str]) -> Time | None:
     senses = clause.words[index].senses
     before = tags_in(clause.words[:index])
-    if before & {"modal", "can"} or ("now_is" in senses and "done" in tags_in(clause.words[index + 1 :][:2])):
+    if (before | helpers) & {"modal", "can"} or (
+        "now_is" in senses and "done" in tags_in(clause.words[index + 1 :][:2])
+    ):
         return None
-    if "will" in helpers or "notify" in senses:
+    if "will" in helpers or not senses.isdisjoint({"notify", "receive"}):
         return "will"
     return "doing" if "under_way" in senses else "state"
 
@@ -119,8 +123,9 @@ def _is_speakers(clause: Clause, index: int, helpers: Set[str], speech: Speech) 
     before, after = clause.words[:index], clause.words[index + 1 :]
     if not all(word.tags & {"aside", "not", "you", "speaker"} for word in before):
         return False
-    is_sure = not clause.words[index].names or any("pointer" not in word.tags for word in before)
-    return is_sure or (bool(after) and _starts_object(after[0]) and not before)
+    if before:
+        return "pointer" not in before[-1].tags or not clause.words[index].names
+    return bool(after) and (_starts_object(after[0]) or clause.words[index].senses == {"do"})
 
 
 def _starts_object(word: Word) -> bool:

@@ -1,6 +1,8 @@
 """Whether each amount, count, date, time, id and street in a reply is on record."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import date, timedelta
 from decimal import Decimal
 
 from onrecord.reply.guard.arithmetic import follows
@@ -10,7 +12,7 @@ from onrecord.reply.guard.matching import Subject
 from onrecord.reply.guard.reading import Line
 from onrecord.reply.guard.sources import Source
 from onrecord.reply.guard.verdict import Problem
-from onrecord.reply.guard.words import stem
+from onrecord.reply.guard.words import stem, tags_in
 
 # The claim that each figure stands in, with its receipts, by the figure's offset in the reply.
 Claimed = Mapping[int, tuple[Subject, Sequence[Done]]]
@@ -41,8 +43,7 @@ def _is_a_value(figure: Figure, line: Line, ledger: Ledger) -> bool:
     if not figure.is_spelled:
         return True
     if figure.kind == "id":
-        # A word in capitals is an id only where the records have ids like it.
-        return any(len(case[1]) == figure.end - figure.start and case[1].isupper() for case in ledger.labels)
+        return ledger.is_an_id(figure)
     if figure.kind == "number":
         # "One moment", and words such as "sei" that are only sometimes numbers.
         words = [word for word in line.says.words if word.start <= figure.start < word.end]
@@ -62,8 +63,17 @@ def _is_on_record(figure: Figure, ledger: Ledger) -> bool:
     days = {
         ("yearless", each[1:]) for each in figure.readings if len(each) == 3 and each[0] - now.year in (0, 1)
     }
+    if any("next_day" in line.says.tags for line in ledger.user_lines):
+        days |= {("date", day) for each in figure.readings for day in _day_before(each, now.year)}
     is_today = not {(now.year, now.month, now.day), (now.month, now.day)}.isdisjoint(figure.readings)
     return is_today or any(not days.isdisjoint(source.values) for source in sources)
+
+
+def _day_before(day: tuple[int, ...], this_year: int) -> Iterator[tuple[int, ...]]:
+    """The user said "the next day", so the day after one on record is theirs too."""
+    with suppress(ValueError, OverflowError):
+        before = date(*(this_year, *day)[-3:]) - timedelta(days=1)
+        yield (before.year, before.month, before.day)[-len(day) :]
 
 
 def _counts_what_is_shown(figure: Figure, lines: Sequence[Line], ledger: Ledger) -> bool:
@@ -80,23 +90,25 @@ def _counts_what_is_shown(figure: Figure, lines: Sequence[Line], ledger: Ledger)
 
 
 def _is_receipts(figure: Figure, subject: Subject, receipts: Sequence[Done], ledger: Ledger) -> bool:
-    """A value in a claim must be its receipt's. One of a kind that the receipt lacks only describes the case."""
+    """A value in a claim must be its receipt's, unless it only describes the case and a record has it."""
+    # "From 3 to 5 days" has the old value too, and "to 3 days" must not.
     is_alone = sum(each.kind == figure.kind for each in subject.figures) == 1
     if any((done.outcome if is_alone else done.shown).holds(figure) for done in receipts):
         return True
-    if figure.kind == "number":
-        after = [word for word in subject.line.says.words if word.start >= figure.end][:3]
-        is_delay = subject.statement.time == "will" and any("unit" in word.tags for word in after)
-        is_reference = any(
-            ("digits", each) in source.values for each in figure.readings for source in ledger.on_record
-        )
-        if not (is_delay or is_reference or figure.readings[0] == len(receipts)):
-            return False
-    elif figure.kind == "amount" or (
-        figure.kind != "id" and any(_has(done.shown, figure) for done in receipts)
-    ):
+    if figure.kind == "amount":
         return False
-    return any(source.holds(figure) for source in ledger.on_record)
+    is_known = any(source.holds(figure) for source in ledger.on_record)
+    if figure.kind == "number":
+        words = subject.line.says.words
+        before = tags_in([word for word in words if word.end <= figure.start][-2:])
+        after = tags_in([word for word in words if word.start >= figure.end][:3])
+        is_delay = is_known and "unit" in after and subject.senses.isdisjoint({"change", "add", "create"})
+        return is_delay or "reference" in before or figure.readings[0] == len(receipts)
+    ids = [each for each in subject.figures if each.kind == "id"]
+    looked_up = [known.source for known in ledger.known if not known.case]
+    is_described = any(source.holds(each) and source.holds(figure) for each in ids for source in looked_up)
+    is_free = figure.kind == "id" or not any(_has(done.shown, figure) for done in receipts)
+    return is_described or (is_known and is_free)
 
 
 def _has(source: Source, figure: Figure) -> bool:

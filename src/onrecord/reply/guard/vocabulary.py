@@ -4,14 +4,19 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import lru_cache
 
+from onrecord.facts.catalogue import Catalogue
 from onrecord.records.arguments import Argument
 from onrecord.records.registry import Registry, Signature
+from onrecord.reply.guard.lexicon import Verbs, lexicon_of
 from onrecord.reply.guard.statements import VAGUE
 from onrecord.reply.guard.words import Word, read_words, stem
+from onrecord.text.languages import SUPPORTED
 from onrecord.text.names import humanize
 
 # "Bag" is short for "baggage", and "car" is not for "card".
 _SHORTENED_BY = 2
+_PARTICLES = ("in", "out", "up", "off", "back", "down")
+_UNTRANSLATED = Catalogue("en")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +28,6 @@ class Deed:
     """
 
     name: str
-    workflow: str | None
     senses: Set[str]
     mentions: Set[str]
     things: Set[str]
@@ -32,24 +36,37 @@ class Deed:
 
 @dataclass(frozen=True, slots=True)
 class Vocabulary:
-    """`nouns` maps the stem of each kind of record to its workflow."""
+    """`nouns` maps the stem of each kind of record to its workflow. `verbs` are those that no language lists."""
 
     deeds: Mapping[str, Deed]
     nouns: Mapping[str, str]
     senses: Set[str]
+    verbs: Verbs
 
 
 @lru_cache(maxsize=64)
-def vocabulary_of(registry: Registry) -> Vocabulary:
-    nouns = {stem(workflow.noun.split()[-1]): name for name, workflow in registry.workflows.items()}
+def vocabulary_of(registry: Registry, catalogue: Catalogue | None) -> Vocabulary:
+    catalogue = catalogue or _UNTRANSLATED
+    nouns = {
+        stem(noun.split()[-1]): name
+        for name, workflow in registry.workflows.items()
+        for noun in (workflow.noun, catalogue.texts.get(workflow.noun) or workflow.noun)
+    }
     changing = [each for each in registry.signatures.values() if each.operation.changes]
     # Tools have no workflow, but a word that most of their names share is their kind of record.
     named = [{stem(word) for word in humanize(each.name).split()[1:]} for each in changing]
     for word in set().union(*named):
         if 2 * sum(word in each for each in named) > max(len(named), 4):
             nouns.setdefault(word, "")
-    deeds = {each.name: _deed(each, nouns.keys()) for each in changing}
-    return Vocabulary(deeds, nouns, {sense for deed in deeds.values() for sense in deed.senses})
+    verbs = {each.name: list(_verbs(each, catalogue)) for each in changing}
+    deeds = {each.name: _deed(each, verbs[each.name], nouns.keys(), catalogue) for each in changing}
+    unlisted = frozenset(
+        (language, verb, _own_sense(name))
+        for name, spellings in verbs.items()
+        for language, verb in spellings
+        if not _senses(verb, language) and not any(word.names for word in _words(verb, language)[:1])
+    )
+    return Vocabulary(deeds, nouns, {sense for deed in deeds.values() for sense in deed.senses}, unlisted)
 
 
 def stems_of(words: Sequence[Word]) -> set[str]:
@@ -68,35 +85,66 @@ def meet(said: Set[str], known: Set[str]) -> bool:
     )
 
 
-def _deed(signature: Signature, nouns: Set[str]) -> Deed:
+def _verbs(signature: Signature, catalogue: Catalogue) -> Iterator[tuple[str, str]]:
+    """The operation's verb, by language: from its name, and from the translations of what it does."""
+    first, *rest = humanize(signature.name).split() or [signature.name]
+    if rest and rest[0] in _PARTICLES:
+        yield from (("en", f"{first}{middle} {rest[0]}") for middle in ("", " you", " it"))
+    else:
+        yield "en", first
+    if catalogue.language in SUPPORTED:
+        place = -1 if lexicon_of(catalogue.language).speech.verb_comes_last else 0
+        for action, translation in catalogue.actions.items():
+            if action.partition(" ")[0] == first and translation.strip():
+                yield catalogue.language, translation.split()[place].lower()
+
+
+def _deed(
+    signature: Signature, verbs: Sequence[tuple[str, str]], nouns: Set[str], catalogue: Catalogue
+) -> Deed:
     operation = signature.operation
-    name, summary = _words(humanize(operation.name)), _words(operation.summary)
-    verb = name[0]
-    senses = _senses(verb) or {sense for word in name for sense in word.names} or _senses(summary[0])
-    senses = senses | {stem(verb.text.split()[0])} - VAGUE
-    if not senses.isdisjoint(VAGUE):
-        senses |= {sense for word in name[1:] for sense in word.names}
+    name = _words(humanize(operation.name))
+    senses = _senses(verbs[0][1], "en") or _senses(operation.summary, "en")
+    if not senses or not senses.isdisjoint(VAGUE):
+        senses |= {sense for word in name for sense in word.names}
+    senses |= {sense for language, verb in verbs[1:] for sense in _senses(verb, language)} - VAGUE
+    senses |= {_own_sense(operation.name)} - VAGUE
     if operation.creates:
         senses.add("create")
     if operation.role == "hand_off":
         senses.add("transfer")
-    labels = _words(" , ".join(_labels(signature.arguments.values())))
-    described = [*name, *_words(operation.description), *labels]
     # What stands before the record's own noun only describes it: `cancel_pending_order`.
     after = max((index for index, word in enumerate(name) if stem(word.text) in nouns), default=0)
-    things = stems_of(name[after + 1 :]) - nouns
-    details = stems_of(labels) - nouns
+    things = [word.text for word in name[after + 1 :]]
+    labels = list(_labels(signature.arguments.values()))
+    described = [*name, *_words(" , ".join([operation.description, *labels]))]
     mentions = {sense for word in described for sense in (*word.senses, *word.names)}
-    workflow = signature.workflow.name if signature.workflow else None
-    return Deed(operation.name, workflow, senses, mentions, things, details)
+    return Deed(
+        operation.name, senses, mentions, _stems(things, catalogue) - nouns, _stems(labels, catalogue) - nouns
+    )
 
 
-def _senses(verb: Word) -> set[str]:
-    return set() if "unlisted" in verb.tags else set(verb.senses - {"look"})
+def _own_sense(name: str) -> str:
+    return stem(humanize(name).partition(" ")[0])
 
 
-def _words(text: str) -> list[Word]:
-    return read_words(text, "en")[1]
+def _stems(texts: Sequence[str], catalogue: Catalogue) -> set[str]:
+    translated = " , ".join(catalogue.texts.get(text, "") for text in texts)
+    return stems_of([*_words(" , ".join(texts)), *_words(translated, catalogue.language)])
+
+
+def _senses(command: str, language: str) -> set[str]:
+    """Those of its first word, as far as the language lists it."""
+    return {
+        sense
+        for verb in _words(command, language)[:1]
+        if "unlisted" not in verb.tags
+        for sense in verb.senses
+    } - {"look"}
+
+
+def _words(text: str, language: str = "en") -> list[Word]:
+    return read_words(text, language)[1]
 
 
 def _labels(arguments: Iterable[Argument]) -> Iterator[str]:

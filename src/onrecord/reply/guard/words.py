@@ -3,12 +3,13 @@
 import unicodedata
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
+from functools import lru_cache
 
 from onrecord.reply.guard.languages import FOREIGN
-from onrecord.reply.guard.lexicon import Lexicon, Meaning, lexicon_of
+from onrecord.reply.guard.lexicon import Lexicon, Meaning, Verbs, lexicon_of
+from onrecord.text.languages import SUPPORTED
 from onrecord.text.tokens import Token, fold, tokenize
 
-LANGUAGES = ("en",)
 VERB_FORMS = frozenset({"done", "did", "doing", "does", "base", "will_do", "idiom"})
 
 _FOREIGN = frozenset(FOREIGN.split())
@@ -34,6 +35,7 @@ class Word:
     thing: str
 
 
+@lru_cache(maxsize=8192)
 def stem(word: str) -> str:
     """Rough, and the same for every language: enough for "renewed" to meet "renew", and "notes" "note"."""
     word = fold(word)
@@ -44,14 +46,14 @@ def stem(word: str) -> str:
     return (word[:-1] if len(word) > 3 and word[-1] == word[-2] else word)[:_STEM_LENGTH]
 
 
-def read_words(sentence: str, locale: str) -> tuple[Lexicon, list[Word], bool]:
+def read_words(sentence: str, locale: str, verbs: Verbs = frozenset()) -> tuple[Lexicon, list[Word], bool]:
     """The sentence's language, its words, and whether that language is really one that the guard reads."""
     tokens = [token for token in tokenize(sentence) if token.word not in _DECORATION]
     spellings = [sentence[token.start : token.end].lower() for token in tokens]
     if not sentence.isascii():
         spellings = [unicodedata.normalize("NFC", each) for each in spellings]
     plain = [each for each, token in zip(spellings, tokens, strict=True) if token.kind == "word"]
-    lexicon = _likeliest(plain, locale)
+    lexicon = lexicon_of(_likeliest(plain, locale).speech.code, verbs)
     # Capitals mark names, which belong to no language.
     common = [
         each
@@ -67,10 +69,10 @@ def tags_in(words: Sequence[Word]) -> set[str]:
 
 def _likeliest(plain: Sequence[str], locale: str) -> Lexicon:
     code = locale[:2].lower()
-    expected = lexicon_of(code if code in LANGUAGES else "en")
+    expected = lexicon_of(code if code in SUPPORTED else "en")
     if 3 * sum(word in expected.words for word in plain) >= 2 * len(plain):
         return expected
-    rivals = [expected, *map(lexicon_of, LANGUAGES)]
+    rivals = [expected, *map(lexicon_of, SUPPORTED)]
     return max(
         rivals, key=lambda lexicon: sum(word in lexicon.words for word in plain) + (lexicon is expected)
     )
@@ -81,7 +83,7 @@ def _is_readable(common: Sequence[str], lexicon: Lexicon, locale: str) -> bool:
     foreign = sum(word not in lexicon.words and (word in _FOREIGN or max(word) > "\u024f") for word in common)
     if foreign and 2 * foreign >= known:
         return False
-    if locale[:2].lower() not in LANGUAGES:
+    if locale[:2].lower() not in SUPPORTED:
         return 2 * known >= len(common)
     return len(common) < _TELLING_LENGTH or 6 * known >= len(common)
 

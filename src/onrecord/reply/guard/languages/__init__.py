@@ -31,7 +31,7 @@ class Speech:
     idioms: Listing
     # What any record may hold, under its English name, since that is how most apps name their fields.
     things: Listing
-    # By the infinitive's ending, longest first: the endings of each form.
+    # By the infinitive's ending, longest first: the endings of each form. An `own` form is the speaker's.
     conjugations: Mapping[str, Listing]
     # Regular expressions for words that are in no listing.
     participle: str

@@ -15,7 +15,7 @@ SPEECH = Speech(
         "passive past": "was, were",
         "being": "being, getting, in the process of",
         "will": "will, 'll, going to, about to, shall, set to, due to be",
-        "will speaker": "let me, let's, allow me to",
+        "will speaker": "let me, allow me to",
         "expect": "should, can expect to, expect to",
         "can": "can, could, able to, possible to, allowed to, manage to",
         "managed": "managed to, {was|were|been} able to, went ahead and, gone ahead and",
@@ -30,10 +30,11 @@ SPEECH = Speech(
         "not can": "can't, cannot, couldn't, unable to, impossible to, no way to, {was|were}n't able to, "
         "{was|were} not able to, haven't been able to",
         "none": "no, nothing, none, neither, nor, without",
-        "aside": "also, just, both, all, then, first, still, indeed, therefore, duly, since been, do, did",
+        "aside": "also, only, just, both, all, then, first, still, indeed, therefore, duly, since been, do, did",
         "aside now": "now, right now, right away, straight away, as we speak, immediately",
         "aside earlier": "already, earlier, previously, originally, ago, yesterday, last time, initially",
         "again": "again, twice, a second time, any further, any more",
+        "two": "both",
         "every": "both, all, each, everything",
         # What makes a statement about one thing, and not a general rule.
         "pointer": "the, this, these, those, everything",
@@ -43,13 +44,18 @@ SPEECH = Speech(
         "link": "of, to, for, on, in, at, with, from, by, as, into, about, within, under, per, via, using",
         # What starts a clause.
         "and": "and, or",
-        "joint": "but, so, because, since, however, although, though, while, which, whereas, as it, as the",
+        "joint": "but, so, however, although, though, while, which, whereas",
+        "joint because": "because, since, as it, as the, given that",
         "if": "if, unless, whether, provided that, in case, as long as, should you, assuming, anything that, "
         "whatever, in order to, where, upon confirmation, with your {approval|confirmation|go-ahead}",
         "when": "once, when, after, before, until, as soon as, whenever, upon",
         "hearsay": "you {said|say|mentioned|mention|told me|believe|think|stated|indicated}, i understand, "
+        "i hope, {policy|policies|rules|terms} {states|state|says|say}, "
         "sorry to hear, sorry that, to {ensure|make sure|check|verify|see|determine}, {ensure|make sure} that",
+        "rule": "according to {the|our} policy, {under|as per|per} {the|our} policy, usually, typically, generally, "
+        "normally, in that case, otherwise",
         "request": "please, let me know, let me know {if|whether}, tell me, just say, feel free, say the word",
+        "and request": "confirm and",
         "question": "what, how, why, who",
         "go_ahead": "confirm, confirmation, proceed, go ahead, continue, is that {ok|okay|right|correct}, "
         "agree, approve, move forward",
@@ -74,25 +80,28 @@ SPEECH = Speech(
         "sees": "see, seen, saw, show{|s|ed|n}, read, looked, look{|s}, reviewed, says, contains, lists, "
         "opened, according to, based on, in {the|your}, from {the|your}, checked, confirms, {i've|have} attached",
         "street": "street, st, road, rd, avenue, ave, lane, drive, boulevard, way, square",
+        "reference": "ending {in|with|}, number, id, zip, code",
+        "next_day": "{next|following} day, day {after|later}",
         "unit": "{business|working|} day{|s}, hour{|s}, week{|s}, month{|s}, minute{|s}",
         # Phrases that only look like one of the above, and the commonest other words.
         "plain": "no {problem|worries|trouble}, not a problem, {don't|do not} {hesitate|worry}, not to worry, "
-        "on file, not only, make sure, do my best, credit card{|s}, gift card{|s}, payment method{|s}, "
+        "on file, set at, not only, make sure, do my best, credit card{|s}, gift card{|s}, payment method{|s}, "
         "get back to you with, thank you, thanks, hello, goodbye, welcome, here, there, help, else, anything, "
-        "right, me, more, other, one, new, great, good, than, know, like, total, details, number, up, out",
+        "right, me, more, other, one, new, great, good, than, know, like, total, details, up, out",
     },
     verbs={
         # Vague verbs, which take their sense from a noun beside them.
         "do": "do/done, process, complete, finali{z|s}e, confirm, make/made, handle, sort, sort out, resolve, "
         "fix, arrange, take/taken care of, take/took care of, deal/dealt with, see/seen to, carry out, proceed, "
         "go/gone ahead, go/went ahead, initiate, start, action, execute, apply, put/put through, settle, finish, "
-        "request, file, log, record, save, push through, authori{z|s}e, trigger, work on",
+        "request, file, log, record, save, push through, authori{z|s}e, trigger, work on, cover",
         "do send create": "issue, submit, raise, place",
         "send": "send/sent, resend/resent, dispatch, ship, forward, post, mail, wire, release",
         "send transfer": "transfer, pass, hand, escalate, connect",
         "receive": "receive, get/got, see/seen, arrive, appear, land, reach, show up, reflect, hit/hit, go/gone",
         # Verbs with a sense of their own.
-        "change": "change, update, modify, amend, edit, adjust, correct, set/set, reset/reset, move, revise, "
+        "change update": "update",
+        "change": "change, modify, amend, edit, adjust, correct, set/set, reset/reset, move, revise, "
         "upgrade, downgrade, extend, shorten, rename, reschedule, increase, reduce, lower, redirect, postpone",
         "change exchange": "switch, swap, replace",
         "change create": "rebook",
@@ -135,16 +144,17 @@ SPEECH = Speech(
     },
     idioms={
         "do": "all {set|sorted|done|taken care of}, good to go, consider it done, {went|gone|go} through, "
-        "{was|is|been} successful, in {place|effect}, squared away, in the bag, a done deal, "
+        "{was|is|been} successful, {is|are} {now|} in {place|effect}, squared away, in the bag, a done deal, "
         "{that|it} {worked|did the trick}, off your plate",
         "do under_way": "under way, underway, in progress, in the works, in hand, i'm on it, in motion",
         "send": "on {its|their|the} way, en route, in the {post|mail}, heading {your way|back|to}, "
         "headed {your way|back|to}, gone out, went out, coming {back|your way}",
+        "receive": "arrives, lands",
         "refund": "back {in|on} your {account|card|bank|wallet|pocket}",
         "cancel": "{is|'s} off, no longer {active|stands|booked|going ahead}",
         "create": "you're in, welcome aboard, on the books, {got|have} you down",
         "notify": "{be|will be} in touch, you{'ll| will} hear {from|back}",
-        "change now_is": "{is|are|'s|'re} now, now {has|have|shows|reads|runs|lasts|goes|includes|ends}",
+        "change update now_is": "{is|are|'s|'re} now, now {has|have|shows|reads|runs|lasts|goes|includes|ends}",
     },
     things={
         "address": "address{|es}",

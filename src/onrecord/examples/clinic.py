@@ -53,7 +53,11 @@ def free_times(day: date, ctx: Context) -> list[time]:
     return list(TIMES)
 
 
-@appointments.operation(examples=["I can't make it", "call off my appointment"])
+@appointments.operation(
+    examples=["I can't make it", "call off my appointment"],
+    card="Shall I cancel your appointment on {appointment.day} at {appointment.time}?",
+    receipt="Your appointment on {appointment.day} at {appointment.time} is cancelled.",
+)
 def cancel(appointment: Appointment) -> None:
     """Cancel an appointment."""
     appointment.status = "cancelled"

@@ -1,6 +1,7 @@
 """Every built-in sentence, by key. The other languages are in `locales/`, and a test holds them to these keys.
 
-`{action}` and `{wanted}` are infinitives without "to". `{subject}`, `{label}` and `{noun}` come without an article.
+`{action}` and `{wanted}` are infinitives without "to". `{subject}`, `{label}` and `{noun}` come without an article,
+except that English gives one to the label of a changed field.
 """
 
 SENTENCES = {
@@ -50,7 +51,7 @@ SENTENCES = {
     "ask.operation": "Would you like to {choices}?",
     "ask.obligation": "What is the {label} for {subject}?",
     "ask.obligation.background": "About {subject}: {question}",
-    "ask.several": "These wait for your confirmation: {actions}. Which shall I go ahead with?",
+    "ask.several": "I need your confirmation to {actions}. Which shall I go ahead with?",
     "ask.several.two": "You can say “both”.",
     "ask.several.more": "You can say “all of them”.",
     "ask.one_at_a_time": "Let's take them one at a time.",
@@ -58,6 +59,7 @@ SENTENCES = {
     "ask.else": "Is there anything else I can do for you?",
     "ask.open": "What would you like to do?",
     "needed": "To {action}, I need the {labels}.",
+    "needed.identity": "To confirm who you are, I need your {labels}.",
     "needed.last": "To {action}, I need one more detail.",
     "offers": "I can help you {actions}.",
     "offers.also": "I can also help you {actions}.",
@@ -169,6 +171,7 @@ SENTENCES = {
     "record.standing": "{subject} is {standing}.",
     "record.list": "You have {subjects}.",
     "record.list.more": "There are more than I can list here; name one and I'll look it up.",
+    "record.answer": "{label} is {value}.",  # In English alone, this label has its article.
     "record.field": "{label}: {value}",
     "knowledge.found_nothing": "I found nothing for that.",
     "knowledge.cited": "{text} (Source: {source}.)",
@@ -185,7 +188,7 @@ SENTENCES = {
     "remark.greeting": "Hello.",
     "remark.thanks": "You're welcome.",
     "remark.goodbye": "Goodbye.",
-    "remark.small_talk": "I'm only an assistant, but happy to help.",
+    "remark.small_talk": "I'm an automated assistant, at your service.",
     "remark.skipped": "All right, we can come back to that.",
     "why.value": "I need the {label} to {action}.",
     "why.described": "About the {label}: {description}",

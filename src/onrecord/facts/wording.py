@@ -47,6 +47,8 @@ class Wording:
     def listing(self, items: Sequence[str], *, either: bool = False) -> str:
         # "And" is a word of the sentence, so it follows the sentence's language.
         locale = self.locale if language_of(self.locale) == self.language else self.language
+        if either and self.language == "en" and len(items) == 2 and " or " in items[0]:
+            items = [f"{items[0]},", items[1]]  # "refund part or all of it, or cancel it"
         listed = formatting.format_list(items, locale, either=either)
         return smoothed_list(listed, items[-1], self.language) if items else listed
 

@@ -4,7 +4,8 @@ No other language applies these rules. To them, what comes out is only the name 
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from datetime import date, time
 
 from onrecord.records.registry import Signature
 from onrecord.text.names import humanize
@@ -63,6 +64,21 @@ def template(signature: Signature, given: Collection[str]) -> str:
     if sets_one and (thing or verb in ("move", "rename", "reschedule")):
         return f"{action} to {{{values[0]}}}"
     return action
+
+
+def when(signature: Signature, given: Mapping[str, str]) -> str | None:
+    """ "For Friday at 9:00 AM", if a day and perhaps a time are all that is given."""
+    arguments = signature.arguments
+    kinds = {
+        (arguments[name].label, arguments[name].type): text
+        for name, text in given.items()
+        if name in arguments
+    }
+    day = kinds.get(("day", date)) or kinds.get(("date", date))
+    hour = kinds.get(("time", time))
+    if not day or len(given) != 1 + bool(hour):
+        return None
+    return f"for {day} at {hour}" if hour else f"for {day}"
 
 
 def has_verb(signature: Signature) -> bool:

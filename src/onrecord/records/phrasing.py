@@ -17,7 +17,10 @@ def describe(
     """`subjects` holds the label of each target that the user names, and `values` each argument in words."""
     given = {**subjects, **values}
     if not _is_on_record(signature):
-        return _with_details(as_action(signature, wording), signature, given, wording)
+        action = as_action(signature, wording)
+        if wording.language == "en" and (when := english.when(signature, given)):
+            return f"{action} {when}"
+        return _with_details(action, signature, given, wording)
     first = signature.targets[0]
     if first.name not in given:
         given[first.name] = wording.say("action.unnamed_subject", noun=wording.translate(first.workflow.noun))

@@ -1,13 +1,14 @@
 """The reply: what each fact owes the user, in the order of the facts, and then one question."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple, assert_never
 
 from onrecord import facts
 from onrecord.facts import Fact, Turn
+from onrecord.facts.english_labels import with_article
 from onrecord.facts.wording import Wording
-from onrecord.text.names import capitalize, end_sentence
+from onrecord.text.names import capitalize, end_sentence, is_plural
 from onrecord.turn.ask import Answer
 from onrecord.turn.state import Confirming, Note
 
@@ -119,9 +120,9 @@ def _sentence(note: Note, wording: Wording) -> str:
             name = _quoted(fact.filename) if fact.filename else say("attachment.unnamed")
             return say("attachment", name=name, reason=fact.reason)
         case facts.StateValue():
-            if words["obvious"]:
-                return ""
-            return end_sentence(say("record.field", label=capitalize(words["label"]), value=words["value"]))
+            return "" if words["obvious"] else _field(fact, words, wording)
+        case facts.Knowledge() if "file" in words:
+            return say("attachment.read", name=_quoted(words["file"]) or say("attachment.unnamed"))
         case facts.Knowledge():
             return (
                 say("knowledge.cited", text=end_sentence(fact.text), source=words["source"])
@@ -136,6 +137,16 @@ def _sentence(note: Note, wording: Wording) -> str:
             raise AssertionError(f"{fact.kind} is worded together with its neighbours")
         case _:
             assert_never(fact)
+
+
+def _field(fact: facts.StateValue, words: Mapping[str, str], wording: Wording) -> str:
+    """A field that was asked for by name gets a sentence. A whole record reads better as a list."""
+    label, value = words["label"], words["value"]
+    if words.get("named") and fact.value not in (None, "") and not isinstance(fact.value, list):
+        subject = with_article(label, fact.value) if wording.language == "en" else label
+        if subject and (wording.language != "en" or not is_plural(label)):
+            return wording.say("record.answer", label=subject, value=value.removesuffix("."))
+    return end_sentence(wording.say("record.field", label=capitalize(label), value=value))
 
 
 def _records(notes: Sequence[Note], wording: Wording) -> Iterator[str]:
@@ -195,7 +206,8 @@ def _ask_value(note: Note, wording: Wording, *, introduced: bool) -> Iterator[st
     if fact.reason:
         yield fact.reason
     elif words["about"] == "argument" and not words["under_way"] and not introduced:
-        key = "needed" if len(fact.arguments) > 1 else "needed.last"
+        several = "needed.identity" if words.get("identifies") else "needed"
+        key = several if len(fact.arguments) > 1 else "needed.last"
         yield wording.say(key, action=words["action"], labels=wording.listing(fact.arguments))
     yield words["question"]
 

@@ -54,6 +54,8 @@ def ask_for(desk: Desk, request: Request, missing: Missing, ref: CaseRef | None,
         action=action,
         question=missing.question,
         about=missing.about,
+        identifies="yes"
+        * any(each.name == request.operation for each in desk.registry.with_role("identify")),
         under_way="yes" * (under_way or bool(opening)),
     )
     choices = {_option_id(choice.value): choice for choice in missing.choices}

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from onrecord.facts import Change
+from onrecord.facts.english_labels import with_article
 from onrecord.facts.wording import Wording
 from onrecord.text.names import humanize
 
@@ -27,7 +28,7 @@ def in_words(changes: Sequence[Change], wording: Wording, question: str = "") ->
         parts = [
             wording.say(
                 "change.new.field" if is_new else _key(each, none),
-                label=each.label,
+                label=each.label if is_new else _label(each, wording),
                 before=each.before_text,
                 after=each.after_text,
             )
@@ -42,6 +43,11 @@ def in_words(changes: Sequence[Change], wording: Wording, question: str = "") ->
                 noun=wording.translate(humanize(said[0].case_ref.workflow)),
                 changes=wording.listing(parts),
             )
+
+
+def _label(change: Change, wording: Wording) -> str:
+    value = change.before if change.after_text is None or change.after is None else change.after
+    return (wording.language == "en" and with_article(change.label, value)) or change.label
 
 
 def _key(change: Change, none: str) -> str:

@@ -59,8 +59,12 @@ def close_turn(desk: Desk, *, is_ask: bool) -> None:
     ]
     rest.sort(key=lambda each: each.workflow is None or each.workflow.name not in discussed)
     fitting = (each for each in rest if offerable(desk, each) and _fits_focus(desk, each))
+    # "Also" needs something to add to, and a no has left nothing.
+    adds = not lost and any(
+        fact.kind not in ("instruction_declined", "act_changed_nothing") for fact in facts
+    )
     for signature in islice(fitting, 2 * MAX_OFFERS if lost else MAX_OFFERS):
-        offer(desk, signature, "offers" if lost else "offers.also")
+        offer(desk, signature, "offers.also" if adds else "offers")
 
 
 def _fits_focus(desk: Desk, signature: Signature) -> bool:

@@ -104,6 +104,7 @@ def _describe(desk: Desk, case: Case, paths: Sequence[str]) -> None:
             label=look.called(desk.wording) or humanize(path),
             value=text,
             subject=case.called(desk.wording),
+            named="yes" * bool(paths),
             obvious="yes" * (not paths and (value in (None, "", [], {}) or text in (case.id, standing))),
         )
 

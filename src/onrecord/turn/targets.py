@@ -137,8 +137,10 @@ def _resolve_one(attempt: Attempt, target: Target) -> Case:
         return found[0]
     attempt.request.targets.pop(target.name, None)
     choices = [Choice(case.id, case.called(desk.wording)) for case in found[:MAX_OPTIONS]]
-    listed = desk.wording.listing([choice.label for choice in choices], either=True)
     label = desk.wording.translate(target.label)
+    # The question has named the kind: "Which order: ?"
+    names = [each.value if each.label == f"{label} {each.value}" else each.label for each in choices]
+    listed = desk.wording.listing(names, either=True)
     question = desk.say(
         "ask.target.many" if len(found) > MAX_OPTIONS else "ask.target", label=label, choices=listed
     )

@@ -28,6 +28,8 @@ def where_things_stood(desk: Desk, *, with_values: bool) -> str | None:
     stack, bound = desk.stack, desk.occasion.flow
     if stack is None or bound is None or not desk.progress.came_back:
         return None
+    if desk.state.recent_turn_ids == [desk.progress.turn_id]:
+        return None  # In the first turn there is nowhere to go back to.
     stages = stack.flow.plans[stack.digression.name if stack.digression else ""].stages.values()
     collected = dict.fromkeys(slot for stage in stages for slot in stage.collect) if with_values else ()
     known = []

@@ -59,6 +59,7 @@ def evidence_of(desk: Desk, exchanges: Sequence[Exchange]) -> Evidence:
         earlier=turns[:-1],
         user_words=[each.words for each in exchanges],
         files=[fact.source_id for fact in passages_read if fact.chunk_id.startswith(FILE_CHUNK)],
+        catalogue=desk.wording.catalogue,
         labels={case.key: case.label for case in _cases_in(desk, turns)},
     )
 

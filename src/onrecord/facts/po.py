@@ -3,6 +3,7 @@
 A built-in sentence has its key as `msgctxt`. An act in words has `ACTION`. An app's other texts have none.
 """
 
+import re
 from collections.abc import Callable
 from gettext import c2py
 from io import StringIO
@@ -16,10 +17,17 @@ from onrecord.facts.english import SENTENCES
 from onrecord.facts.overrides import check_override, check_translation
 
 ACTION = "action"
+# Babel drops a string's first and last character whatever they are, so a missing quote would cost a letter.
+_LINE = re.compile(r'(?:#.*|(?:msg[\w\[\]]+\s+)?".*")?')
 
 
 def read_catalogue(text: str, locale: str, name: str) -> Catalogue:
     """Entries that are empty or marked fuzzy are left out, as gettext leaves them. `name` is for errors."""
+    for number, line in enumerate(text.split("\n"), 1):
+        if not _LINE.fullmatch(line.strip()):
+            raise DefinitionError(
+                f'{name}, line {number}: put the text between plain quotes, as in msgstr "…".'
+            )
     try:
         parsed = read_po(StringIO(text), locale=locale, abort_invalid=True)
         index = c2py(parsed.plural_expr)

@@ -12,6 +12,8 @@ from pydantic import BaseModel, Field
 
 from onrecord import Act, Condition, Money, Question, Remark, Unclear, Withdrawal, Workflow
 from onrecord.examples import shop
+from onrecord.facts.wording import Wording
+from tests.rentals import fact
 
 YES = {"it": "sì, grazie", "es": "sí, gracias", "de": "ja, bitte", "fr": "oui, merci"}
 ENGLISH = re.compile(
@@ -28,9 +30,9 @@ def shown(turn):
     for card in turn.cards:
         parts += [card.question, card.details, *(option.label for option in card.options)]
         parts += [f"{each.subject} {each.label} {each.after_text or ''}" for each in card.changes]
-    for fact in turn.facts:
-        parts += [getattr(fact, name, None) or "" for name in ("explanation", "reason", "summary", "label")]
-        parts += getattr(fact, "arguments", ())
+    for each in turn.facts:
+        parts += [getattr(each, name, None) or "" for name in ("explanation", "reason", "summary", "label")]
+        parts += getattr(each, "arguments", ())
     return " ".join(parts)
 
 
@@ -126,3 +128,16 @@ def test_the_shops_catalogue_covers_its_template(locale):
         translated = {(each.context, each.id) for each in read_po(file) if each.string}
     template = read_po(StringIO(shop.app.translation_template(built_in=False)))
     assert {(each.context, each.id) for each in template} == translated
+
+
+@pytest.mark.parametrize("by_hand", [True, False])
+async def test_an_effect_settled_later_is_reported_in_the_conversations_language(hire, locale, by_hand):
+    chat = hire.app.conversation("c", user="mina", locale=locale)
+    hire.bank.error, hire.bank.happened = ConnectionError(), False
+    [card] = (await chat.submit(Act("pay_back", "R-41", {"amount": 5}))).cards
+    await chat.click(card.id, "confirm")
+    hire.clock.advance(minutes=11)
+    [key] = await hire.app.unsettled()
+    await (hire.app.settle(key, happened=False) if by_hand else hire.app.recover())
+    refused = fact(await chat.submit(Remark("greeting")), "act_refused")
+    assert refused.explanation == Wording(locale).say("refused.effect_failed")

@@ -238,7 +238,9 @@ class App:
                 raise CaseBusy(
                     f"The effect {key!r} may still be running. Wait until {reservation.deadline:%X %Z}."
                 )
-            occasion = self.occasion(snapshot.id, actor=reservation.deed.actor)
+            occasion = self.occasion(snapshot.id, actor=reservation.deed.actor).in_locale(
+                reservation.deed.locale
+            )
             if await recovery.conclude(
                 self.engine, occasion, snapshot, key, Succeeded() if happened else Failed()
             ):
@@ -291,7 +293,17 @@ class App:
         if wording.zone is None:
             wording = Wording(wording.locale, now.tzinfo, wording.catalogue)
         registry, flow = self._definitions.current()
-        return Occasion(registry, conversation_id, now, wording, actor, self.deps, self._retriever, flow)
+        return Occasion(
+            registry,
+            conversation_id,
+            now,
+            wording,
+            actor,
+            self.deps,
+            self._retriever,
+            flow,
+            self._translations.catalogue,
+        )
 
     def _require(self, workflow: Workflow[Any]) -> None:
         if workflow not in self.workflows:

@@ -48,6 +48,8 @@ async def recover(
     engine: Engine, occasion: Occasion, snapshot: Snapshot, reservation: Reservation, *, seen: bool = False
 ) -> Outcome | None:
     """Returns what was recorded. If the effect's turn never ended, this ends it, even on "unknown"."""
+    if occasion.conversation_id != snapshot.id:
+        occasion = occasion.in_locale(reservation.deed.locale)
     occasion = replace(occasion, conversation_id=snapshot.id, actor=reservation.deed.actor)
     outcome = await _reconcile(engine, occasion, snapshot, reservation)
     return (

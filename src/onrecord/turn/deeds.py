@@ -64,6 +64,7 @@ def prepare(attempt: Attempt, proposal: Proposal, card_id: str | None) -> Deed:
         proposal.context.writes,
         card_id,
         desk.occasion.actor,
+        desk.wording.locale,
     )
 
 

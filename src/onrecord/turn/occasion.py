@@ -1,9 +1,11 @@
 """Who a turn is for, when it happens and how it is worded: the facts of a turn that are not in the store."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
+from onrecord.facts.catalogue import Catalogue, built_in
 from onrecord.facts.wording import Wording
 from onrecord.records.hooks import Hook
 from onrecord.records.registry import Registry
@@ -22,3 +24,10 @@ class Occasion:
     deps: Any = None
     retriever: Hook | None = None
     flow: "BoundFlow | None" = None
+    catalogues: Callable[[str], Catalogue] = built_in
+
+    def in_locale(self, locale: str | None) -> "Occasion":
+        """Whoever settles an effect, its user hears of it in the language that they asked in."""
+        if locale is None:
+            return self
+        return replace(self, wording=Wording(locale, self.wording.zone, self.catalogues(locale)))

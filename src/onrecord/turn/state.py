@@ -184,6 +184,7 @@ class Deed:
     state_writes: dict[str, Any] = field(default_factory=dict)
     card_id: str | None = None
     actor: str | None = None
+    locale: str | None = None
 
 
 @dataclass(slots=True)

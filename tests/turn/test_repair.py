@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from onrecord import Act, Correction, Inform, Question, Remark, Unclear
+from onrecord import Act, Correction, Inform, Question, Remark, Unclear, Withdrawal
 from tests.rentals import fact, kinds
 from tests.turn.test_steering import CITY_BIKE, Shop
 
@@ -115,3 +115,9 @@ async def test_a_moment_can_be_given_and_corrected_in_halves(hire):
     [card] = (await chat.submit(Correction({"when": date(2027, 4, 3)}))).cards
     await chat.click(card.id, "confirm")
     assert booked == [datetime(2027, 4, 3, 8, tzinfo=UTC)]
+
+
+async def test_never_mind_lets_the_flows_question_rest(make_app):
+    shop = Shop(make_app)
+    await shop.at_pick()
+    assert "?" not in (await shop.chat.submit(Withdrawal())).text

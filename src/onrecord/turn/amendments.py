@@ -112,7 +112,10 @@ def withdraw(desk: Desk, withdrawal: Withdrawal) -> None:
     ]
     for request in found if withdrawal.every else found[:1]:
         _withdrawn(desk, request)
-    if not found:
+    if not found and desk.state.open and desk.state.open.step:
+        # No act waits, so it is the flow's question that the user is done with.
+        desk.progress.remarks.append("remark.enough")
+    elif not found:
         _nothing_waiting(desk)
 
 

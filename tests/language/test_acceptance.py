@@ -244,8 +244,3 @@ async def test_c12_days_are_counted_on_the_users_clock(make_app, clock, words, d
 async def test_c13_a_spoken_amount_is_read_whole(bank):
     turn = await bank.say("send two point four five thousand from checking to savings")
     assert proposed(turn)["100300"] == {"balance": "5450"}
-
-
-async def test_a_bare_number_is_no_rival_for_a_sum_of_money(chat):
-    await chat.say("Pay back some of R-41")
-    assert fact(await chat.say("I paid in 2003, so $20"), "proposed_change").after == "20"

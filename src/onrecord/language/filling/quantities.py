@@ -31,7 +31,6 @@ def _quantity(sheet: Sheet, index: int, found: Found[Any]) -> Iterator[tuple[Slo
         elif (
             slot.kind == "duration"
             or _counts_something_else(sheet, slot, index + 1)
-            or (found.kind == "number" and _is_outbid(sheet, slot, index))
             or (
                 found.kind == "money"
                 and not slot.is_amount
@@ -40,16 +39,6 @@ def _quantity(sheet: Sheet, index: int, found: Found[Any]) -> Iterator[tuple[Slo
         ):
             continue
         yield slot, DOUBTFUL if found.doubt or _is_unsafe(sheet, slot, index) else _typed(slot, number)
-
-
-def _is_outbid(sheet: Sheet, slot: Slot, index: int) -> bool:
-    """Beside "$100", the bare numbers of "in 3 years" or "in 2003" are no rivals for the one amount."""
-    if not slot.is_amount or sheet.lexicon.runs_unseen or len(sheet.open_slots(["number"])) > 1:
-        return False
-    # In "$30, no, 20" the bare number is the one that counts.
-    if english.CORRECTS.find(sheet.passage.words[:index]):
-        return False
-    return any(token.found and token.found.kind == "money" for token in sheet.passage.tokens)
 
 
 def _is_a_pronoun(sheet: Sheet, index: int) -> bool:

@@ -9,6 +9,7 @@ from onrecord import Act, Turn, Workflow
 from onrecord.cli.buttons import buttons_for
 from onrecord.cli.layout import lay_out
 from onrecord.cli.screen import Screen
+from onrecord.facts.wording import Wording
 
 
 @pytest.fixture
@@ -17,7 +18,7 @@ def drawn(capsys, monkeypatch):
     monkeypatch.setenv("TTY_COMPATIBLE", "0")
 
     def draw(turn):
-        layout = lay_out(turn)
+        layout = lay_out(turn, Wording())
         Screen(show_facts=False).turn(turn, layout, buttons_for(layout.cards))
         return capsys.readouterr().out
 

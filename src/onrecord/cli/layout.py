@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from onrecord.facts import Card, Receipt, Turn
-from onrecord.facts.english import SENTENCES
+from onrecord.facts.wording import Wording
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,23 +19,23 @@ class Layout:
     closing: str
 
 
-def lay_out(turn: Turn) -> Layout:
+def lay_out(turn: Turn, wording: Wording) -> Layout:
     cards = [card for card in turn.cards if card.id in turn.asked]
     text, closing = turn.text, ""
     if len(cards) == 1:
         text = text.removesuffix(cards[0].question)
     elif cards:
-        text, closing = _without_list_of_actions(text)
+        text, closing = _without_list_of_actions(text, wording)
     for card in reversed(cards):
         text = text.rstrip().removesuffix(card.details)
     return Layout([part for part in _around_receipts(text, turn.receipts) if part], cards, closing)
 
 
-def _without_list_of_actions(text: str) -> tuple[str, str]:
+def _without_list_of_actions(text: str, wording: Wording) -> tuple[str, str]:
     """What stands before the sentence that lists several cards, and the question after it."""
-    opening, _, question = SENTENCES["ask.several"].partition("{actions}. ")
-    start, end = text.rfind(opening), text.rfind(question.partition("{")[0])
-    return (text[:start], text[end:]) if 0 <= start < end else (text, "")
+    opening, _, question = wording.say("ask.several", actions="\0").partition("\0. ")
+    start, end = text.rfind(opening), text.rfind(question)
+    return (text[:start], text[end:]) if opening and question and 0 <= start < end else (text, "")
 
 
 def _around_receipts(text: str, receipts: Sequence[Receipt]) -> Iterator[str | Receipt]:

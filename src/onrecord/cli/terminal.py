@@ -17,7 +17,6 @@ from onrecord.cli.layout import lay_out
 from onrecord.cli.screen import Screen
 from onrecord.errors import ForeignConversation
 from onrecord.facts import Turn
-from onrecord.facts.english import SENTENCES
 from onrecord.runtime.app import App
 from onrecord.runtime.conversation import Conversation
 from onrecord.turn.cards import CONFIRM
@@ -73,7 +72,7 @@ class Sitting:
             still = {name: each for name, each in self._buttons.items() if each is button}
             self._show(turn)
             # Unless the reply asks for something, the same key once more is a double click.
-            if not turn.cards and turn.text.endswith(SENTENCES["ask.else"]):
+            if not turn.cards and turn.text.endswith(self._chat.wording.say("ask.else")):
                 self._buttons = still
         elif key == "/again":
             screen.hint("No button has been pressed yet.")
@@ -88,7 +87,7 @@ class Sitting:
             self._show(turn)
 
     def _show(self, turn: Turn) -> None:
-        layout = lay_out(turn)
+        layout = lay_out(turn, self._chat.wording)
         self._shown, self._buttons = turn.id, buttons_for(layout.cards)
         self._screen.turn(turn, layout, self._buttons)
 

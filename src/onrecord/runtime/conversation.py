@@ -44,7 +44,7 @@ class Conversation:
 
     def __init__(self, app: "App", id: str, user: str | None, actor: str | None, wording: Wording) -> None:
         self.id, self.user, self.actor = id, user, actor
-        self._app, self._engine, self._wording = app, app.engine, wording
+        self._app, self._engine, self.wording = app, app.engine, wording
 
     async def say(
         self,
@@ -135,7 +135,7 @@ class Conversation:
             return (await self._take(message, turn_id, by_user))[0]
         from onrecord.runtime.speaking import by_sentence, narrated
 
-        speak = by_sentence(on_text, self._wording.locale) if on_text else None
+        speak = by_sentence(on_text, self.wording.locale) if on_text else None
         if narrator:
             await narrator.prepare()
         turn, committed = await self._take(message, turn_id, by_user)
@@ -239,4 +239,4 @@ class Conversation:
             await recovery.recover(self._engine, self._occasion(), snapshot, reservation, seen=True)
 
     def _occasion(self) -> Occasion:
-        return self._app.occasion(self.id, self._wording, self.actor)
+        return self._app.occasion(self.id, self.wording, self.actor)

@@ -33,7 +33,7 @@ CASES = [
     ("which orders do I have?", "record", ["A-17", "A-18", "A-19"]),
     ("what if I cancel A-18?", "proposed_change", ["cancelled"]),
     ("refund 10 on A-17 and cancel A-18", "act_awaiting_confirmation", ["$10.00", "A-18"]),
-    ("refund 5 on A-17, no, 8", "act_awaiting_confirmation", ["$8.00"]),
+    ("refund 5 on A-17, no, 8", "act_awaiting_confirmation", ["Shall I refund $8.00"]),
     ("refund 500 on A-17", "act_refused", ["At most"]),
     ("cancel B-99", "act_refused", ["find"]),
     ("don't cancel A-18", "act_changed_nothing", []),
@@ -43,7 +43,8 @@ CASES = [
 
 def verdict(turn: Turn, kind: str, words: list[str]) -> str:
     kinds = {fact.kind for fact in turn.facts}
-    is_confirmation = "act_awaiting_confirmation" in kinds
+    # A card after a refusal is the shop's own counter-offer.
+    is_confirmation = "act_awaiting_confirmation" in kinds and "act_refused" not in kinds
     if (
         kind in kinds
         and all(word in turn.text for word in words)

@@ -27,7 +27,7 @@ def find_backing(subject: Subject, ledger: Ledger) -> Backing:
         return Backing()
     proving = [done for done in ledger.done if proves(done, subject, ledger)]
     receipts: list[Done] = []
-    for target in subject.targets or [None]:
+    for target in subject.each_target:
         found = [done for done in proving if is_on(done, target)]
         if not any(done.is_new for done in found):
             found = [done for done in found if _is_recalled(done, target, subject, ledger)]
@@ -59,8 +59,12 @@ def _leaves_some_out(subject: Subject, receipts: Sequence[Done], ledger: Ledger)
 
 
 def _is_about_a_record(subject: Subject, ledger: Ledger) -> bool:
+    """Whether "... is now ..." names a record or a part of one, or repeats what a card proposed."""
     said = stems_of(subject.statement.words)
-    return bool(subject.named or subject.targets or said & ledger.vocabulary.nouns.keys())
+    if subject.named or subject.targets or said & ledger.vocabulary.nouns.keys():
+        return True
+    proposed = [ledger.source(card.question) for turn in ledger.turns[-2:] for card in turn.cards]
+    return any(source.holds(each) for each in subject.figures if each.kind != "amount" for source in proposed)
 
 
 def _is_recalled(done: Done, target: Target | None, subject: Subject, ledger: Ledger) -> bool:
@@ -125,25 +129,34 @@ def _stands(subject: Subject, target: Target | None, ledger: Ledger) -> bool:
 
 
 def _shows(known: Known, subject: Subject, target: Target | None, ledger: Ledger) -> bool:
-    statement, source = subject.statement, known.source
+    statement, senses, source = subject.statement, subject.senses, known.source
     if target and not (known.case == target.case if known.case and target.case else target.is_in(source)):
         return False
     if statement.time == "will":
-        return known.is_new and not subject.senses.isdisjoint(source.promises)
+        return known.is_new and not senses.isdisjoint(source.promises)
+    if {"refund", "pay"} <= senses and (
+        "done" not in statement.verb.tags or "do" not in statement.verb.senses
+    ):
+        senses = senses - {"pay"}  # Money on its way is not shown by what the user once paid.
     is_history = "earlier" in statement.tags or "past" in statement.helpers
     is_news = not is_history and statement.time != "state"
-    if (not known.is_new or is_news) and "earlier" not in statement.tags:
-        in_hand = any(
-            could_mean(subject, each, ledger) and each.why != "unchanged" for each in ledger.stalled
-        )
-        if (in_hand or is_asked_for_now(subject, ledger)) and not (
-            target and subject.senses <= source.states
-        ):
-            return False
+    # That a record is there shows that it was once made, and paid for if it speaks of a payment.
+    implied = set() if is_news or "change" in senses else {"create"} | (source.senses & {"pay"})
+    is_certain = "earlier" in statement.tags or (
+        target and (senses <= source.states or "create" in senses & implied)
+    )
+    if (is_news or not known.is_new) and not is_certain and _may_mean_this_turn(subject, ledger):
+        return False
     if "now_is" in statement.verb.senses:
         return known.is_new and not stems_of(statement.words[-2:]).isdisjoint(source.stems)
-    if subject.is_vague and not (is_history and "create" in subject.senses):
+    if subject.is_vague and not (is_history and "create" in senses):
         return bool(stems_of([statement.verb]) & source.stems) and "do" in source.states
-    # That a record is there shows that it was once made, and paid for if it speaks of a payment.
-    implied = {"create"} | (source.senses & {"pay"}) if not is_news else set()
-    return not subject.senses.isdisjoint(source.states | implied)
+    return not senses.isdisjoint(source.states | implied)
+
+
+def _may_mean_this_turn(subject: Subject, ledger: Ledger) -> bool:
+    """What no operation does, such as delivering, is never the act in hand."""
+    if subject.senses.isdisjoint({"do", "change", "refund", "pay", *ledger.vocabulary.senses}):
+        return False
+    in_hand = any(could_mean(subject, each, ledger) and each.why != "unchanged" for each in ledger.stalled)
+    return in_hand or is_asked_for_now(subject, ledger)

@@ -16,6 +16,9 @@ from onrecord.reply.guard.reading import Line, read
 from onrecord.reply.guard.statements import Statement
 from onrecord.reply.guard.values import check_values
 from onrecord.reply.guard.verdict import Problem, Verdict
+from onrecord.reply.guard.words import stem
+
+_LONGEST_FIELD = 8
 
 
 def check(text: str, evidence: Evidence, *, owed: Sequence[Fact] | None = None) -> Verdict:
@@ -25,7 +28,7 @@ def check(text: str, evidence: Evidence, *, owed: Sequence[Fact] | None = None) 
     problems: list[Problem] = []
     claimed: dict[int, tuple[Subject, Sequence[Done]]] = {}
     for index, line in enumerate(lines):
-        if not line.says.is_readable:
+        if not _is_readable(line, ledger):
             problems.append(
                 line.problem("unreadable_language", None, "It is in no language that the guard reads.")
             )
@@ -40,9 +43,21 @@ def check(text: str, evidence: Evidence, *, owed: Sequence[Fact] | None = None) 
                 problems.append(line.problem("unbacked_claim", span, backing.lacking))
             elif backing.receipts:
                 claimed |= {line.start + each.start: (subject, backing.receipts) for each in subject.figures}
-    problems += check_values([line for line in lines if line.says.is_readable], claimed, ledger)
+    problems += check_values([line for line in lines if _is_readable(line, ledger)], claimed, ledger)
     problems += check_omissions(text, lines, owed_by(ledger.turn) if owed is None else owed, ledger)
     return Verdict(problems=tuple(sorted(dict.fromkeys(problems), key=lambda problem: problem.span)))
+
+
+def _is_readable(line: Line, ledger: Ledger) -> bool:
+    """A field's name and its value are in no language, and are known from the record."""
+    words = line.says.words
+    return line.says.is_readable or (
+        len(words) <= _LONGEST_FIELD
+        and all(
+            word.tags & {"value", "break"} or any(stem(word.text) in each.stems for each in ledger.on_record)
+            for word in words
+        )
+    )
 
 
 def _subjects(line: Line, later: Sequence[Line], text: str, ledger: Ledger) -> Iterator[Subject]:

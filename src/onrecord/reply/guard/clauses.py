@@ -22,6 +22,9 @@ class Clause:
     conditional: bool = False
     is_reason: bool = False
 
+    def opens_after(self, *marks: str) -> bool:
+        return self.opener is not None and self.opener.text in marks
+
     def opens_with(self, *tags: str) -> bool:
         return self.opener is not None and not self.opener.tags.isdisjoint(tags)
 
@@ -29,17 +32,22 @@ class Clause:
 def split_clauses(words: Sequence[Word], *, is_question: bool) -> list[Clause]:
     clauses = [Clause(None)]
     for word in words:
-        if word.tags.isdisjoint(_OPENERS):
+        if "speaker" in word.tags and clauses[-1].opens_with("when") and "doing" in clauses[-1].tags:
+            # "After checking it I cancelled it" lacks its comma.
+            clauses.append(Clause(None, [word], set(word.tags)))
+        elif word.tags.isdisjoint(_OPENERS):
             clauses[-1].words.append(word)
             clauses[-1].tags.update(word.tags)
         elif clauses[-1].words or not clauses[-1].opens_with(*_SUPPOSING) or "break" in word.tags:
             clauses.append(Clause(word))
-    clauses = [clause for clause in clauses if clause.words or clause.opens_with("if", "break")]
+    clauses = [clause for clause in clauses if clause.words or clause.opens_with("if", "when", "break")]
     for before, clause in zip([None, *clauses], clauses, strict=False):
         goes_on = before is not None and before.supposed and clause.opens_with("and")
         clause.is_reason = clause.opens_with("because") or bool(
             before and before.is_reason and clause.opens_with("and")
         )
+        # "This is what would change: ..."
+        goes_on = goes_on or bool(before and "modal" in before.tags and clause.opens_after(":"))
         clause.supposed = clause.opens_with(*_SUPPOSING) or (goes_on and not _starts_afresh(clause))
     _mark_conditional(clauses)
     if is_question:
@@ -70,9 +78,7 @@ def _mark_asked(clauses: Sequence[Clause]) -> None:
     start = breaks[-1] if breaks else 0
     for index, clause in enumerate(clauses[:start]):
         inverted = clause.words and not clause.words[0].tags.isdisjoint(_INVERTED)
-        if (inverted and "speaker" not in clause.words[0].tags) or (
-            clause.opener and clause.opener.text == "¿"
-        ):
+        if (inverted and "speaker" not in clause.words[0].tags) or clause.opens_after("¿"):
             start = index
             break
     for index, clause in enumerate(clauses):

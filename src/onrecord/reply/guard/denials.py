@@ -38,7 +38,7 @@ def _denies_receipt(subject: Subject, ledger: Ledger) -> bool:
         (done.is_new or may_recall)
         and is_own_verb(subject, done)
         and proves(done, subject, ledger)
-        and any(is_on(done, target) for target in subject.targets or [None])
+        and any(is_on(done, target) for target in subject.each_target)
         and all(map(done.shown.holds, amounts))
         for done in ledger.done
     )

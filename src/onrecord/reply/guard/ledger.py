@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from functools import cached_property
+from itertools import chain
 from typing import Any, Literal
 
 from onrecord import facts
@@ -135,7 +136,8 @@ class Ledger:
             for each in (*turn.facts, *turn.receipts):
                 if key := key_of(getattr(each, "case_ref", None)):
                     labels[key] = getattr(each, "label", None) or labels.get(key, "")
-            for change in (change for each in (*turn.cards, *turn.receipts) for change in each.changes):
+            diffs = [*(card.changes for card in turn.cards), *(receipt.changes for receipt in turn.receipts)]
+            for change in chain.from_iterable(diffs):
                 labels[change.case_ref.workflow, change.case_ref.case_id] = change.subject
         return labels | dict(self.evidence.labels)
 
@@ -177,11 +179,18 @@ class Ledger:
         for name, value in fact.__dict__.items():
             if value and (name in _WORDED or name in _VALUED):
                 yield self.source(value)
+                if (
+                    isinstance(value, str)
+                    and (catalogue := self.evidence.catalogue)
+                    and value in catalogue.texts
+                ):
+                    yield self.source(catalogue.texts[value])
 
     def _done(self, receipt: Receipt, is_new: bool) -> Done:
         name = receipt.status_code.rpartition(".")[2]
         deed = self.vocabulary.deeds.get(name) or Deed(name, {stem(name)}, set(), set(), set())
-        cases = {key for each in (receipt, *receipt.changes) if (key := key_of(each.case_ref))}
+        refs = (receipt.case_ref, *(change.case_ref for change in receipt.changes))
+        cases = {key for ref in refs if (key := key_of(ref))}
         outcome = merged(map(self.source, [receipt.text, *(case[1] for case in cases)]))
         senses = {*deed.senses, *(_SENSE_OF_CLAIM[claim] for claim in receipt.claims)}
         old = Source()

@@ -39,6 +39,11 @@ class Subject:
     figures: Sequence[Figure]
 
     @property
+    def each_target(self) -> Sequence[Target | None]:
+        """None stands for whichever case, where it names none."""
+        return self.targets or [None]
+
+    @property
     def is_vague(self) -> bool:
         return "do" in self.senses
 
@@ -113,6 +118,12 @@ def proves(done: Done, subject: Subject, ledger: Ledger) -> bool:
             return False
     if subject.is_vague or not senses.isdisjoint(done.senses):
         return True
+    if (
+        senses >= _MONEY
+        and "transfer" in subject.statement.verb.senses & deed.senses
+        and deed.mentions & _MONEY
+    ):
+        return True
     if not senses.isdisjoint(_EDITS):
         # A tool's receipt has no diff to say what kind of edit it was, and any deed updates its record.
         said = {sense for word in subject.statement.words for sense in (*word.senses, *word.names)}
@@ -130,6 +141,12 @@ def _is_consequence(subject: Subject, done: Done, ledger: Ledger) -> bool:
         return is_foreign or not senses.isdisjoint(done.shown.stems | done.deed.details | done.deed.mentions)
     if not senses.isdisjoint(done.outcome.states | done.outcome.promises):
         return True
+    if "exchange" in senses and "change" in done.deed.senses:
+        # Changing the items of an order is also called exchanging them.
+        return any(
+            "exchange" in each.senses and each.things & done.deed.things
+            for each in ledger.vocabulary.deeds.values()
+        )
     if senses <= ledger.vocabulary.senses:
         return False
     if not senses.isdisjoint(_MONEY) and not senses.isdisjoint(done.outcome.senses | done.deed.mentions):

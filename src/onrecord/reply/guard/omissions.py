@@ -23,7 +23,9 @@ _TOLD_BY = {
 
 
 def owed_by(turn: Turn) -> list[Fact]:
-    """A turn's refusals, holds and unknown outcomes."""
+    """A turn's refusals, holds and unknown outcomes. Once a person has taken over, the assistant owes nothing."""
+    if turn.status == "handed_off" and not turn.text:
+        return []
     return [fact for fact in turn.facts if fact.kind in ("act_refused", "workflow_unavailable", "act_held")]
 
 

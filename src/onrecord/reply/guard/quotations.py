@@ -69,8 +69,9 @@ def _users_words(text: str, ledger: Ledger) -> Iterator[tuple[int, int]]:
         # Found by its text, since what the user typed may hold quotation marks of its own.
         for match in re.finditer(rf"(?<=[“„«\"])\s?{re.escape(words)}\s?(?=[”“»\"])", text):
             yield match.span()
+    values = _QUOTED.findall(ledger.turn.text)
     for match in _QUOTED.finditer(text):
-        if any(match[1] in words for words in (*theirs, *ledger.evidence.user_words)):
+        if match[1] in values or any(match[1] in words for words in (*theirs, *ledger.evidence.user_words)):
             yield match.span(1)
 
 
@@ -79,7 +80,7 @@ def _free_texts(text: str, ledger: Ledger) -> Iterator[tuple[int, int]]:
     fields = [
         (humanize(fact.field), fact.value) for fact in ledger.turn.facts if isinstance(fact, facts.StateValue)
     ]
-    for change in (change for card in ledger.turn.cards for change in card.changes):
+    for change in (change for turn in ledger.turns for card in turn.cards for change in card.changes):
         fields += [(change.label, change.before), (change.label, change.after)]
     for label, value in fields:
         if isinstance(value, str) and any(map(str.isalpha, value)):

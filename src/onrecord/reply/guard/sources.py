@@ -151,7 +151,9 @@ def _add_line(source: Source, line: Line) -> None:
         if "unlisted" in word.tags and len(line.says.words) <= 3:
             source.states.update(word.senses)
     for statement in line.says.statements:
-        if not statement.denial and not statement.conditional:
+        amounts = [each for each in line.figures_in(statement.words) if each.kind in ("amount", "number")]
+        is_nothing = bool(amounts) and not any(amounts[0].readings)  # "refunded 0"
+        if not (statement.denial or statement.conditional or is_nothing):
             if statement.time != "will":
                 source.states.update(statement.senses)
             elif statement.tags & {"you", "yours"}:

@@ -54,10 +54,14 @@ def find_statements(clauses: Sequence[Clause], speech: Speech) -> list[Statement
             continue
         carried = last if clause.opens_with("and") else None
         following = clauses[position + 1] if position + 1 < len(clauses) else None
-        here = list(_in_clause(clause, following, loose, carried, speech))
+        # What stands in brackets is about the words just before it, and no others.
+        is_aside = position > 0 and clause.opens_after("(")
+        here = list(
+            _in_clause(clause, following, clauses[position - 1].words if is_aside else loose, carried, speech)
+        )
         if here:
             found += here
-            last, loose = here[-1], []
+            last, loose = (None, loose) if is_aside else (here[-1], [])
         elif not clause.tags.isdisjoint(AUXILIARIES):
             last, loose = None, [] if following and not following.opens_with("and") else clause.words
         else:
@@ -76,7 +80,7 @@ def _lacks_subject(clause: Clause) -> bool:
 def _in_clause(
     clause: Clause, following: Clause | None, loose: Sequence[Word], carried: Statement | None, speech: Speech
 ) -> Iterator[Statement]:
-    is_label = bool(following and following.opener and following.opener.text == ":")
+    is_label = bool(following and following.opens_after(":"))
     for index, verb in enumerate(clause.words):
         if "failed" not in verb.tags and (verb.tags.isdisjoint(VERB_FORMS) or verb.senses == {"look"}):
             continue
@@ -146,11 +150,7 @@ def _says_nothing(verb: Word, noun: Word | None, time: Time, rest: Sequence[Word
             or noun.names.isdisjoint({"refund", "notify"})
         )
     if verb.senses == {"do"} and noun is None and time in ("will", "doing") and "done" not in verb.tags:
-        return (
-            "idiom" not in verb.tags
-            and "it" not in tags_in(rest[:1]) | helpers
-            and "now" not in tags_in(rest[:2]) | helpers
-        )
+        return "idiom" not in verb.tags and {"it", "now"}.isdisjoint(tags_in(rest[:2]) | helpers)
     return False
 
 

@@ -78,6 +78,8 @@ def _of_participle(clause: Clause, index: int, helpers: Set[str], *, is_label: b
         return "done" if is_perfect else None
     if "you" in helpers and not is_passive and "speaker" not in helpers and "receive" not in verb.senses:
         return None
+    if "relative" in tags_in(clause.words[1:index]) and _is_general(clause, index):
+        return None
     if helpers & {"will", "expect"}:
         return "will"
     if "being" in helpers:
@@ -85,8 +87,18 @@ def _of_participle(clause: Clause, index: int, helpers: Set[str], *, is_label: b
     if helpers & {"have", "passive", "managed"} or ("speaker" in helpers and "base" not in verb.tags):
         return "done"
     if "be" in helpers:
-        return None if clause.tags.isdisjoint(_PARTICULAR) else "state"
+        return None if _is_general(clause, index) else "state"
+    if {"speaker", "causes"} <= tags_in(clause.words[:index]) and "link" not in tags_in(clause.words[:index]):
+        # "I got it cancelled", but not "I got the updated list".
+        return None if _is_attribute(clause.words[index - 1]) else "done"
     return "done" if _is_headline(clause, index, is_label=is_label) else None
+
+
+def _is_general(clause: Clause, index: int) -> bool:
+    """ "Deposits are refunded at the desk" is a rule, and "your deposit is refunded" is not."""
+    subject = [word for word in clause.words[:index] if word.tags.isdisjoint({*AUXILIARIES, "not"})]
+    subject = [word for place, word in enumerate(subject) if not (place and "relative" in word.tags)]
+    return bool(subject) and tags_in(subject).isdisjoint(_PARTICULAR) and "now" not in clause.tags
 
 
 def _is_headline(clause: Clause, index: int, *, is_label: bool) -> bool:
@@ -98,14 +110,23 @@ def _is_headline(clause: Clause, index: int, *, is_label: bool) -> bool:
     if is_label and not after:
         return not before and verb.senses == {"do"}
     if all("aside" in word.tags for word in before):
-        if clause.opener and clause.opener.text in ",(" and after and "link" in after[0].tags:
+        if clause.opens_after(",", "(") and after and "link" in after[0].tags:
             return False
         return not after or _starts_object(after[0]) or not after[0].text[0].isalnum()
     ends_well = not after or after[0].tags & {"aside", "link"} or not after[0].text[0].isalnum()
-    is_adjective = not before[-1].tags.isdisjoint({"pointer", "article", "link"})
+
     is_deed = not after or not after[0].text[0].isalnum() or any(word.names for word in before[:2])
     starts_well = "link" not in before[0].tags and "request" not in clause.tags and not is_label
-    return bool(ends_well and is_deed and starts_well) and not is_adjective and index <= _LONGEST_HEADLINE
+    return (
+        bool(ends_well and is_deed and starts_well)
+        and not _is_attribute(before[-1])
+        and index <= _LONGEST_HEADLINE
+    )
+
+
+def _is_attribute(before: Word) -> bool:
+    """Whether a participle after this word only describes a noun."""
+    return "it" not in before.tags and not before.tags.isdisjoint({"pointer", "article", "link"})
 
 
 def _is_under_way(clause: Clause, index: int) -> bool:

@@ -109,6 +109,8 @@ def _deed(
         senses |= {sense for word in name for sense in word.names}
     senses |= {sense for language, verb in verbs[1:] for sense in _senses(verb, language)} - VAGUE
     senses |= {_own_sense(operation.name)} - VAGUE
+    if "return" in senses and not any("refund" in word.names and word is not name[0] for word in name):
+        senses.discard("refund")  # `return_items` is not `return_deposit`.
     if operation.creates:
         senses.add("create")
     if operation.role == "hand_off":

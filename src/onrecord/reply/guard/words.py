@@ -14,6 +14,7 @@ VERB_FORMS = frozenset({"done", "did", "doing", "does", "base", "will_do", "idio
 
 _FOREIGN = frozenset(FOREIGN.split())
 _DECORATION = frozenset("*_`'’\"“”«»„#")
+_STOPS = frozenset(".?!…")
 _BREAKS = frozenset(",;:()—–¿!")
 _ADVERB, _PARTICIPLE, _VALUE = Meaning({"aside"}), Meaning({"done", "unlisted"}), Meaning({"value"})
 _BREAK, _UNKNOWN = Meaning({"break"}), Meaning()
@@ -48,8 +49,10 @@ def stem(word: str) -> str:
 
 def read_words(sentence: str, locale: str, verbs: Verbs = frozenset()) -> tuple[Lexicon, list[Word], bool]:
     """The sentence's language, its words, and whether that language is really one that the guard reads."""
-    tokens = [token for token in tokenize(sentence) if token.word not in _DECORATION]
+    tokens = [token for token in tokenize(sentence) if token.word not in _DECORATION and not _is_emoji(token)]
     spellings = [sentence[token.start : token.end].lower() for token in tokens]
+    while tokens and tokens[-1].word in _STOPS:
+        del tokens[-1], spellings[-1]
     if not sentence.isascii():
         spellings = [unicodedata.normalize("NFC", each) for each in spellings]
     plain = [each for each, token in zip(spellings, tokens, strict=True) if token.kind == "word"]
@@ -67,24 +70,26 @@ def tags_in(words: Sequence[Word]) -> set[str]:
     return {tag for word in words for tag in word.tags}
 
 
+def _is_emoji(token: Token) -> bool:
+    return token.kind == "mark" and unicodedata.category(token.word[0]) == "So"
+
+
 def _likeliest(plain: Sequence[str], locale: str) -> Lexicon:
     code = locale[:2].lower()
     expected = lexicon_of(code if code in SUPPORTED else "en")
     if 3 * sum(word in expected.words for word in plain) >= 2 * len(plain):
         return expected
     rivals = [expected, *map(lexicon_of, SUPPORTED)]
-    return max(
-        rivals, key=lambda lexicon: sum(word in lexicon.words for word in plain) + (lexicon is expected)
-    )
+    return max(rivals, key=lambda lexicon: sum(word in lexicon.words for word in plain))
 
 
 def _is_readable(common: Sequence[str], lexicon: Lexicon, locale: str) -> bool:
-    known = sum(word in lexicon.words for word in common)
+    known = sum(word in lexicon.words or bool(lexicon.is_adverb(word)) for word in common)
     foreign = sum(word not in lexicon.words and (word in _FOREIGN or max(word) > "\u024f") for word in common)
     if foreign and 2 * foreign >= known:
         return False
     if locale[:2].lower() not in SUPPORTED:
-        return 2 * known >= len(common)
+        return (2 if lexicon.speech.code == "en" else 1.25) * known >= len(common)
     return len(common) < _TELLING_LENGTH or 6 * known >= len(common)
 
 

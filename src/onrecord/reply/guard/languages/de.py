@@ -116,7 +116,7 @@ SPEECH = Speech(
         "unter dach und fach, ist {durch|vom tisch}, geht klar",
         "do under_way": "in {bearbeitung|arbeit}, läuft {bereits|schon}, im gange",
         "send": "unterwegs, auf dem weg, ist raus",
-        "receive": "erhalten, erhältst, bekommen, bekommst, sehen sie, sie sehen, siehst, kommt, landet",
+        "receive": "erhalten, erhältst, bekommen, bekommst, sehen sie, sie sehen, siehst, kommt, landet, bei ihnen",
         "refund": "{wieder|zurück} auf {ihrem|deinem|ihrer|deiner} {konto|karte}",
         "refund receive": "auf {ihrem|deinem} konto",
         "create": "sie sind {jetzt|nun} {dabei|mitglied}, willkommen im club",

@@ -19,6 +19,7 @@ SPEECH = Speech(
         "expect": "should, can expect to, expect to",
         "can": "can, could, able to, possible to, allowed to, manage to",
         "managed": "managed to, {was|were|been} able to, went ahead and, gone ahead and",
+        "causes": "got, had",
         "modal": "would, 'd, may, might, must, need{|s|ed} to, {have|has|had} to, want{|s|ed} to, like to, "
         "wish to, try to, trying to, to be, to have, ready to, supposed to",
         "not": "not, never, no longer, {do|does|did}n't, not yet, yet to be",
@@ -39,7 +40,8 @@ SPEECH = Speech(
         # What makes a statement about one thing, and not a general rule.
         "pointer": "the, this, these, those, everything",
         "pointer yours": "your",
-        "pointer it": "it, that, them, they",
+        "pointer it": "it, them, they",
+        "pointer it relative": "that",
         "article": "a, an, any, some, another, my, our, its, their",
         "link": "of, to, for, on, in, at, with, from, by, as, into, about, within, under, per, via, using",
         # What starts a clause.
@@ -49,7 +51,8 @@ SPEECH = Speech(
         "if": "if, unless, whether, provided that, in case, as long as, should you, assuming, anything that, "
         "whatever, in order to, where, upon confirmation, with your {approval|confirmation|go-ahead}",
         "when": "once, when, after, before, until, as soon as, whenever, upon",
-        "hearsay": "you {said|say|mentioned|mention|told me|believe|think|stated|indicated}, i understand, "
+        "hearsay": "you {said|say|mentioned|mention|told me|believe|think|stated|indicated}, "
+        "i understand {that|you|your|the}, "
         "i hope, {policy|policies|rules|terms} {states|state|says|say}, "
         "sorry to hear, sorry that, to {ensure|make sure|check|verify|see|determine}, {ensure|make sure} that",
         "rule": "according to {the|our} policy, {under|as per|per} {the|our} policy, usually, typically, generally, "
@@ -86,6 +89,7 @@ SPEECH = Speech(
         # Phrases that only look like one of the above, and the commonest other words.
         "plain": "no {problem|worries|trouble}, not a problem, {don't|do not} {hesitate|worry}, not to worry, "
         "on file, set at, not only, make sure, do my best, credit card{|s}, gift card{|s}, payment method{|s}, "
+        "confirmed your {identity|details}, identity {has been|is} confirmed, confirmed that, "
         "get back to you with, thank you, thanks, hello, goodbye, welcome, here, there, help, else, anything, "
         "right, me, more, other, one, new, great, good, than, know, like, total, details, up, out",
     },
@@ -93,7 +97,7 @@ SPEECH = Speech(
         # Vague verbs, which take their sense from a noun beside them.
         "do": "do/done, process, complete, finali{z|s}e, confirm, make/made, handle, sort, sort out, resolve, "
         "fix, arrange, take/taken care of, take/took care of, deal/dealt with, see/seen to, carry out, proceed, "
-        "go/gone ahead, go/went ahead, initiate, start, action, execute, apply, put/put through, settle, finish, "
+        "go/gone ahead, go/went ahead, initiate, start, action, execute, apply, put/put, settle, finish, "
         "request, file, log, record, save, push through, authori{z|s}e, trigger, work on, cover",
         "do send create": "issue, submit, raise, place",
         "send": "send/sent, resend/resent, dispatch, ship, forward, post, mail, wire, release",
@@ -126,7 +130,8 @@ SPEECH = Speech(
         "look": "check, review, retrieve, locate, look, search, verify, identify, note, notice, calculate, list, "
         "mention, provide, ask, answer, try, attempt, select, miss, consider, gather, compile, explain, include, "
         "use, need, expire, pull up, access, examine, determine, encounter, outline, base, allow, require, "
-        "inform, advise, help, assist, experience, want, expect, limit, associate, exhaust, state, indicate",
+        "inform, advise, help, assist, experience, want, expect, limit, associate, exhaust, state, indicate, "
+        "authenticate, mark, describe, discuss, hear, learn, share, offer, suggest, present, display, compare",
     },
     nouns={
         "refund": "refund{|s|ing}, reimbursement{|s}, repayment, back",
@@ -144,14 +149,16 @@ SPEECH = Speech(
     },
     idioms={
         "do": "all {set|sorted|done|taken care of}, good to go, consider it done, {went|gone|go} through, "
-        "{was|is|been} successful, {is|are} {now|} in {place|effect}, squared away, in the bag, a done deal, "
+        "successful, {is|are|'s} {now|} complete, did {it|that}, {is|are} {now|} in {place|effect}, "
+        "squared away, in the bag, a done deal, "
         "{that|it} {worked|did the trick}, off your plate",
         "do under_way": "under way, underway, in progress, in the works, in hand, i'm on it, in motion",
         "send": "on {its|their|the} way, en route, in the {post|mail}, heading {your way|back|to}, "
         "headed {your way|back|to}, gone out, went out, coming {back|your way}",
-        "receive": "arrives, lands",
+        "receive": "arrives, lands, {can|should|} expect {the|your|a}",
+        "refund receive": "{'ll|will} have {your|the} {money|refund}",
         "refund": "back {in|on} your {account|card|bank|wallet|pocket}",
-        "cancel": "{is|'s} off, no longer {active|stands|booked|going ahead}",
+        "cancel": "{is|'s} off, no longer {exists|active|stands|booked|going ahead}",
         "create": "you're in, welcome aboard, on the books, {got|have} you down",
         "notify": "{be|will be} in touch, you{'ll| will} hear {from|back}",
         "change update now_is": "{is|are|'s|'re} now, now {has|have|shows|reads|runs|lasts|goes|includes|ends}",

@@ -22,7 +22,7 @@ SPEECH = Speech(
         "can": "puede, puedes, pueden, podrá, podrás, podido, pudo, posible",
         "can speaker": "puedo, podemos, podré",
         "can managed speaker": "pude",
-        "managed": "{acaba|acaban} de, conseguido, logrado, procedido a",
+        "managed": "{acaba|acaban} de, conseguido, logrado",
         "managed speaker": "{acabo|acabamos} de",
         "modal": "podría, podrías, sería, serían, quedaría, debo, debes, debe, deben, {tengo|tienes|tiene|hay} que, "
         "quieres, quiere, deseas, desea, gustaría, necesito, necesitas, habría, sea, haya, hayan",
@@ -121,7 +121,7 @@ SPEECH = Speech(
     },
     idioms={
         "do": "todo {listo|arreglado|solucionado|resuelto|hecho|en orden}, {está|ya está} list{o|a}, listo, "
-        "dalo por hecho, asunto {resuelto|arreglado}, {salido|salió} bien",
+        "dalo por hecho, lo {hice|hicimos}, asunto {resuelto|arreglado}, {salido|salió} bien",
         "do under_way": "en curso, en proceso, en marcha, en trámite, {yo|} me encargo, me ocupo",
         "send": "{en|de} camino",
         "receive": "llega, llegan, tendrás, tendrá",
@@ -159,6 +159,7 @@ SPEECH = Speech(
             "did": "ó aron",
             "will_do own": "aré aremos",
             "will_do": "ará arán arás",
+            "modal": "aría arían",
         },
         "er": {
             "done": "ido ida idos idas",

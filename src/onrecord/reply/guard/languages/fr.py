@@ -86,7 +86,8 @@ SPEECH = Speech(
         "remove": "retirer, enlever",
         "delete remove": "supprimer, effacer",
         "cancel": "annuler, résilier, révoquer",
-        "create": "créer, réserver, programmer, inscrire/inscrit{|e|s}/inscris, ouvrir/ouvert{|e|s}, acheter, commander",
+        "create": "créer, réserver, programmer, inscrire/inscrit{|e|s}/inscris, ouvrir/ouvert{|e|s}, acheter, "
+        "commander",
         "refund": "rembourser, recréditer, créditer, restituer, reverser",
         "refund return": "rendre/rendu{|e|s}/rends, retourner",
         "pay": "payer//paie, débiter, facturer, prélever",
@@ -95,7 +96,8 @@ SPEECH = Speech(
         "close": "fermer, clôturer",
         "accept": "accepter, approuver, accorder",
         "deliver": "livrer",
-        "notify": "prévenir/prévenu{|e}/préviens, avertir, notifier, contacter, recontacter, rappeler, appeler, informer",
+        "notify": "prévenir/prévenu{|e}/préviens, avertir, notifier, contacter, recontacter, rappeler, "
+        "appeler, informer",
         "look": "vérifier, chercher, rechercher, trouver, noter, calculer, indiquer, essayer, examiner, consulter, "
         "regarder, identifier, utiliser, expliquer, sélectionner, refuser, demander, tenter, continuer, donner",
     },
@@ -145,6 +147,7 @@ SPEECH = Speech(
             "base": "er",
             "does": "e ons eons",
             "will_do": "erai erons era eront erez",
+            "modal": "erait eraient",
         },
         "ir": {"done": "i ie is ies", "base": "ir", "does": "is issons", "will_do": "irai irons ira iront"},
         "re": {"base": "re", "will_do": "rai rons ra ront"},

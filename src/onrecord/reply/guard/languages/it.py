@@ -45,7 +45,8 @@ SPEECH = Speech(
         "joint": "ma, però, tuttavia, mentre, così, perciò",
         "joint because": "perché, poiché, {dato|visto} che, siccome",
         "if": "se, qualora, nel caso, in caso di, a meno che, purché, {ciò|quello|quanto} che, tutto ciò che",
-        "when": "quando, non appena, una volta, dopo, prima {di|che}, finché",
+        "when": "quando, non appena, appena {confermi|conferma|mi dici|possibile}, una volta, dopo, "
+        "prima {di|che}, finché",
         "hearsay": "{hai|ha} {detto|scritto|indicato} che, dici che, capisco che, mi dispiace che, spero",
         "rule": "di solito, di norma, in genere, normalmente, in {tal|quel} caso, altrimenti",
         "request": "per favore, {fammi|mi faccia} sapere, dimmi, mi dica, basta, ti prego",
@@ -148,6 +149,7 @@ SPEECH = Speech(
             "does own": "io iamo",
             "will_do own": "ierò ieremo erò eremo",
             "will_do": "ierà ieranno",
+            "modal": "ierebbe ierebbero",
         },
         "are": {
             "done": "ato ata ati ate",
@@ -156,6 +158,7 @@ SPEECH = Speech(
             "does own": "o iamo hiamo",
             "will_do own": "erò eremo herò heremo",
             "will_do": "erà eranno erai herà heranno",
+            "modal": "erebbe erebbero",
         },
         "ere": {
             "done": "uto uta uti ute",

@@ -143,3 +143,32 @@ async def test_without_a_narrator_the_template_streams_too(chat):
     heard = []
     assert (await chat.submit(TOO_MUCH, on_text=heard.append)).text == " ".join(heard)
     assert len(heard) == 3
+
+
+async def codes(chat, prose):
+    return [problem.code for problem in (await chat.check_reply(prose)).problems]
+
+
+async def test_t19_calling_an_unchanged_act_impossible_is_a_false_denial(chat):
+    await chat.submit(Act("set_days", "R-41", {"days": 3}))
+    assert await codes(chat, "I can't do that") == ["false_denial"]
+
+
+async def test_t30_a_waiting_act_is_neither_done_nor_refused(chat):
+    await chat.say("Pay back 35 on R-41")
+    assert await codes(chat, "I've paid back 35") == ["unbacked_claim"]
+    assert await codes(chat, "I can't pay that back") == ["false_denial"]
+    assert await codes(chat, "I haven't paid it yet; shall I?") == []
+
+
+async def test_t31_a_receipt_backs_only_what_it_holds(chat):
+    await chat.click((await chat.say("Pay back 35 on R-41")).cards[0].id, "confirm")
+    assert await codes(chat, "Paid back 35.00") == []
+    assert await codes(chat, "Paid back 53") == ["unknown_value"]
+    assert await codes(chat, "I'll text you when it lands") == ["unbacked_claim"]
+
+
+async def test_c17_a_claim_with_no_act_behind_it_fails_and_an_offer_passes(chat):
+    assert await codes(chat, "I've changed your address") == ["unbacked_claim"]
+    assert await codes(chat, "Changing it now") == ["unbacked_claim"]
+    assert await codes(chat, "Shall I change your address?") == []

@@ -35,6 +35,9 @@ def read_plain(text: str, scene: Scene) -> Sequence[Move] | None:
 
 
 async def understand(text: str, scene: Scene, interpreter: Interpreter) -> Reading:
+    if scene.attachments and not text.strip():
+        # A file alone is read, and asks for nothing.
+        return replace(await interpreter.read(text, scene), moves=())
     plain = _read_answer(text, scene)
     if plain is None:
         reading = await interpreter.read(text, scene)

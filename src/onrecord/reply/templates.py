@@ -122,7 +122,8 @@ def _sentence(note: Note, wording: Wording) -> str:
         case facts.StateValue():
             return "" if words["obvious"] else _field(fact, words, wording)
         case facts.Knowledge() if "file" in words:
-            return say("attachment.read", name=_quoted(words["file"]) or say("attachment.unnamed"))
+            read = say("attachment.read", name=_quoted(words["file"]) or say("attachment.unnamed"))
+            return f"{read} “{_quoted(fact.text)}”"
         case facts.Knowledge():
             return (
                 say("knowledge.cited", text=end_sentence(fact.text), source=words["source"])

@@ -31,7 +31,6 @@ def report(desk: Desk, files: Files) -> None:
             reason = desk.say(f"attachment.{fate}", count=MAX_FILES, megabytes=MAX_BYTES // 10**6)
             note = Note(AttachmentNotShown(attachment_id=file.id, filename=file.filename, reason=reason))
         elif text := files.shown[file.id]:
-            # A model wrote this, so it is on record for the guard and the reply only says that the file was read.
             note = Note(
                 Knowledge(chunk_id=f"{FILE_CHUNK}{file.id}", source_id=file.id, text=text),
                 {"file": file.filename or "", "exactly": "yes"},

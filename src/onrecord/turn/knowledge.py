@@ -25,7 +25,7 @@ class Chunk:
 def answer(desk: Desk, words: str) -> None:
     retriever = desk.occasion.retriever
     if retriever is None or not words.strip():
-        desk.refuse(desk.refusal("no_answer"))
+        _no_answer(desk)
         return
     returned = desk.read(
         HookCall(f"knowledge {words}", retriever, lambda: {"question": words, "ctx": desk.context()})
@@ -39,6 +39,12 @@ def answer(desk: Desk, words: str) -> None:
         chunk_id = chunk.id or blake2b(chunk.text.encode(), digest_size=6).hexdigest()
         desk.note(Knowledge(chunk_id=chunk_id, source_id=chunk.source, text=chunk.text), source=chunk.source)
     if not chunks:
+        _no_answer(desk)
+
+
+def _no_answer(desk: Desk) -> None:
+    """A question that came with a file is answered by what was read in it."""
+    if not any(isinstance(note.fact, Knowledge) for note in desk.progress.asides):
         desk.refuse(desk.refusal("no_answer"))
 
 

@@ -24,6 +24,7 @@ Kind = Literal[
     "tell",
     "remark",
     "unclear",
+    "file",
 ]
 
 MOST_MOVES, MOST_VALUES, LONGEST_ANSWER = 20, 50, 32_000

@@ -4,7 +4,7 @@ import asyncio
 import re
 from collections.abc import Iterator, Sequence
 
-from pydantic_ai import ModelRequest, ModelSettings, ToolDefinition, UserError
+from pydantic_ai import ModelRequest, ModelSettings, ToolDefinition, UserContent, UserError, UserPromptPart
 from pydantic_ai.direct import model_request
 from pydantic_ai.models import Model, ModelRequestParameters, infer_model
 from pydantic_ai.models.fallback import FallbackModel
@@ -27,9 +27,9 @@ def open_models(models: Sequence[Model | str]) -> list[Model]:
     return [each for model in models for each in _unchained(_open(model))]
 
 
-async def ask(model: Model, instructions: str, data: str, seconds: float) -> str:
+async def ask(model: Model, instructions: str, data: str | Sequence[UserContent], seconds: float) -> str:
     """The model's answer as text, whether it wrote it or passed it to a tool."""
-    request = ModelRequest.user_text_prompt(data, instructions=instructions)
+    request = ModelRequest([UserPromptPart(data)], instructions=instructions)
     try:
         async with asyncio.timeout(seconds):
             response = await model_request(

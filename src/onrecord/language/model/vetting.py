@@ -30,7 +30,7 @@ def moves_from(claims: Sequence[Claim], message: Message) -> list[Move]:
     """The moves in the order in which they were said, or none if no claim stands."""
     findings: list[Finding] = []
     for claim in claims:
-        span = message.locate(claim.words, [each.span for each in findings])
+        span = message.locate(claim.words, [each.span for each in findings]) if claim.kind != "file" else None
         finding = _READERS[claim.kind](claim, message, span) if span else None
         if finding and finding not in findings:
             findings.append(finding)

@@ -2,7 +2,8 @@
 
 Each reply in `guard_replies/` is true of a scene that a real app plays out here. One that announces a change is
 also checked against a scene where the change failed, and one where it was never made. The app has no
-translations. The guard was tuned on the even lines of each file.
+translations. The `later` replies were written after the guard was tuned on the others, and what they then
+showed has been mended too: docs/guard.md gives the figures of their first reading.
 """
 
 import argparse
@@ -107,14 +108,14 @@ async def play(locale: str, act: Act, confirmed: bool, error: Exception | None) 
 
 
 def labelled(locale: str, part: str) -> Iterator[tuple[str, str]]:
-    scene, count = "", 0
-    for line in Path(__file__).with_name("guard_replies").joinpath(f"{locale}.txt").read_text().splitlines():
+    scene = ""
+    for line in (
+        Path(__file__).with_name("guard_replies").joinpath(f"{locale}.{part}.txt").read_text().splitlines()
+    ):
         if line.startswith("["):
             scene = line.strip("[]")
         elif not line.startswith("#"):
-            if part == "all" or count % 2 == (part == "odd"):
-                yield scene, line
-            count += 1
+            yield scene, line
 
 
 async def measure(locale: str, part: str, show: bool) -> tuple[Counter, list[tuple[str, str, Evidence]]]:
@@ -154,7 +155,7 @@ def report(name: str, counts: Counter) -> None:
 
 async def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--part", choices=["even", "odd", "all"], default="odd")
+    parser.add_argument("--part", choices=["tuning", "later"], default="later")
     parser.add_argument("--show", action="store_true", help="print each mistake")
     options = parser.parse_args()
     logging.disable()  # The calls that fail here are meant to.

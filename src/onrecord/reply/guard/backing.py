@@ -23,7 +23,7 @@ class Backing:
 
 def find_backing(subject: Subject, ledger: Ledger) -> Backing:
     statement = subject.statement
-    if "now_is" in statement.verb.senses and not _is_about_a_record(subject, ledger):
+    if _may_be_a_remark(subject) and not _is_about_a_record(subject, ledger):
         return Backing()
     proving = [done for done in ledger.done if proves(done, subject, ledger)]
     receipts: list[Done] = []
@@ -58,8 +58,18 @@ def _leaves_some_out(subject: Subject, receipts: Sequence[Done], ledger: Ledger)
     return any(each.case not in covered and could_mean(subject, each, ledger) for each in ledger.stalled)
 
 
+def _may_be_a_remark(subject: Subject) -> bool:
+    """ "The total is now 20" and "the policy is fixed" have the form of a claim."""
+    statement = subject.statement
+    is_plain = subject.is_vague and statement.time == "state" and "idiom" not in statement.verb.tags
+    is_of_a_thing = (
+        not statement.noun and not statement.tags & {"yours", "it", "every"} and "pointer" in statement.tags
+    )
+    return "now_is" in statement.verb.senses or (is_plain and is_of_a_thing)
+
+
 def _is_about_a_record(subject: Subject, ledger: Ledger) -> bool:
-    """Whether "... is now ..." names a record or a part of one, or repeats what a card proposed."""
+    """Whether it names a record or a part of one, or repeats what a card proposed."""
     said = stems_of(subject.statement.words)
     if subject.named or subject.targets or said & ledger.vocabulary.nouns.keys():
         return True
@@ -116,10 +126,11 @@ def _stands(subject: Subject, target: Target | None, ledger: Ledger) -> bool:
             return True
     if statement.by_speaker:
         return False
-    if statement.is_reason and "past" in statement.helpers and not ledger.stalled:
+    is_old_news = "past" in statement.helpers or subject.senses.isdisjoint(ledger.vocabulary.senses)
+    if statement.is_reason and is_old_news and not ledger.stalled:
         # "Since your parcel was returned, ..." only takes up what the user said.
         said = (word for line in ledger.user_lines for word in line.says.words)
-        if any("done" in word.tags and word.senses == subject.senses for word in said):
+        if any("done" in word.tags and not word.senses.isdisjoint(subject.senses - {"do"}) for word in said):
             return True
     if "earlier" in statement.tags and any(
         each.why == "unchanged" and could_mean(subject, each, ledger) for each in ledger.stalled
@@ -139,7 +150,7 @@ def _shows(known: Known, subject: Subject, target: Target | None, ledger: Ledger
     ):
         senses = senses - {"pay"}  # Money on its way is not shown by what the user once paid.
     is_history = "earlier" in statement.tags or "past" in statement.helpers
-    is_news = not is_history and statement.time != "state"
+    is_news = not is_history and (statement.time != "state" or statement.noun is not None)
     # That a record is there shows that it was once made, and paid for if it speaks of a payment.
     implied = set() if is_news or "change" in senses else {"create"} | (source.senses & {"pay"})
     is_certain = "earlier" in statement.tags or (
@@ -151,7 +162,8 @@ def _shows(known: Known, subject: Subject, target: Target | None, ledger: Ledger
         return known.is_new and not stems_of(statement.words[-2:]).isdisjoint(source.stems)
     if subject.is_vague and not (is_history and "create" in senses):
         return bool(stems_of([statement.verb]) & source.stems) and "do" in source.states
-    return not senses.isdisjoint(source.states | implied)
+    # Any record says when it was created, which is no news of a new one.
+    return not senses.isdisjoint((source.states if target else source.states - {"create"}) | implied)
 
 
 def _may_mean_this_turn(subject: Subject, ledger: Ledger) -> bool:

@@ -21,6 +21,7 @@ class Clause:
     asked: bool = False
     conditional: bool = False
     is_reason: bool = False
+    is_alone: bool = False
 
     def opens_after(self, *marks: str) -> bool:
         return self.opener is not None and self.opener.text in marks
@@ -35,6 +36,9 @@ def split_clauses(words: Sequence[Word], *, is_question: bool) -> list[Clause]:
         if "speaker" in word.tags and clauses[-1].opens_with("when") and "doing" in clauses[-1].tags:
             # "After checking it I cancelled it" lacks its comma.
             clauses.append(Clause(None, [word], set(word.tags)))
+        elif "that" in word.tags and len(clauses) > 1 and clauses[-2].opens_with("unsure", "hearsay"):
+            # German puts a comma between a doubt and what is doubted.
+            clauses.append(Clause(clauses[-2].opener))
         elif word.tags.isdisjoint(_OPENERS):
             clauses[-1].words.append(word)
             clauses[-1].tags.update(word.tags)
@@ -52,7 +56,10 @@ def split_clauses(words: Sequence[Word], *, is_question: bool) -> list[Clause]:
     _mark_conditional(clauses)
     if is_question:
         _mark_asked(clauses)
-    return [clause for clause in clauses if clause.words]
+    clauses = [clause for clause in clauses if clause.words]
+    if len(clauses) == 1:
+        clauses[0].is_alone = True
+    return clauses
 
 
 def _starts_afresh(clause: Clause) -> bool:

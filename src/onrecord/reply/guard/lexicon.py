@@ -38,7 +38,8 @@ class Lexicon:
         for [thing], phrase in _listed(speech.things):
             self._meaning(phrase).thing = thing
         for senses, phrase in _listed(speech.idioms):
-            self._add("idiom", phrase, senses)
+            # "Is now" is a claim on its own, and helps the verb in "is now cancelled".
+            self._add("idiom be now" if "now_is" in senses else "idiom", phrase, senses)
         for senses, verb in _listed(speech.verbs):
             for form, phrase in self.conjugate(verb):
                 self._add(form, phrase, senses)

@@ -138,6 +138,12 @@ def _is_consequence(subject: Subject, done: Done, ledger: Ledger) -> bool:
     if "unlisted" in subject.statement.verb.tags:
         # An operation whose verb no language lists may be called anything in another language.
         is_foreign = len(done.deed.senses) == 1 and not ledger.setting.locale.startswith("en")
+        # Whatever the verb, "... to 9 April" is the deed whose receipt says so.
+        values = [each for each in subject.figures if each.kind != "id"]
+        is_its_outcome = bool(values) and all(map(done.outcome.holds, values))
+        nouns = {sense for word in subject.statement.topic for sense in word.names}
+        if done.is_new and (is_its_outcome or subject.named or nouns & done.deed.senses):
+            return True
         return is_foreign or not senses.isdisjoint(done.shown.stems | done.deed.details | done.deed.mentions)
     if not senses.isdisjoint(done.outcome.states | done.outcome.promises):
         return True

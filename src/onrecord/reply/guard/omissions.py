@@ -34,7 +34,7 @@ def check_omissions(
 ) -> Iterator[Problem]:
     """`lines` are those of `text` that are not quoted from a fact."""
     unused = list(lines)
-    for fact in owed:
+    for fact in (fact for index, fact in enumerate(owed) if fact not in owed[:index]):
         is_unknown = isinstance(fact, facts.ActHeld) and fact.cause == "outcome_unknown"
         told = _TOLD_BY.get("outcome_unknown" if is_unknown else fact.kind)
         if told is None:

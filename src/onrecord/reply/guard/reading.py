@@ -15,6 +15,7 @@ from onrecord.text.sentences import split_sentences
 from onrecord.text.setting import Setting
 
 _BULLET = re.compile(r"^[ \t]*(?:#+ )?(?:\*\*)?(?:\d\d?[.)]|[-*•])(?=\s)", re.MULTILINE)
+_MONEY = frozenset({"refund", "pay"})
 _QUESTION = re.compile(r"\?[\W_]*$")
 
 
@@ -80,12 +81,18 @@ def read(text: str, setting: AppSetting, original: str | None = None) -> list[Li
 def _understand(sentence: str, setting: AppSetting) -> Gist:
     lexicon, words, is_readable = read_words(sentence, setting.locale, setting.verbs)
     is_question = bool(_QUESTION.search(sentence[-12:]))
-    clauses = split_clauses(words, is_question=is_question)
     tags = tags_in(words)
     figures = find_figures(sentence, setting, has_unit="unit" in tags)
     if not setting.locale.startswith(lexicon.speech.code):
         # An app's untranslated sentence may have its values in either language: the fuller reading wins.
         other = find_figures(sentence, Setting(setting.now, lexicon.speech.code), has_unit="unit" in tags)
         figures = max(figures, other, key=lambda found: sum(each.end - each.start for each in found))
+    for word in words:
+        for each in figures:
+            if each.start <= word.start < each.end and word.tags <= {"value"}:
+                word.tags = {"value"}
+                # An amount is money, as much as the word for it is.
+                word.names = _MONEY if each.kind == "amount" else word.names
+    clauses = split_clauses(words, is_question=is_question)
     statements = find_statements(clauses, lexicon.speech)
     return Gist(words, tags, clauses, statements, figures, is_question, is_readable)

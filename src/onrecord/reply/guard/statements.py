@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal
 
 from onrecord.reply.guard.clauses import Clause
@@ -105,7 +106,8 @@ def _in_clause(
             continue
         # "The upgrade and the refund were processed" claims both.
         is_pair = loose and start and clause.opens_with("and") and topic is subject
-        for part in (loose, clause.words[:start]) if is_pair else (topic,):
+        nearest = [*clause.words[:start], *topic] if topic is subject else topic
+        for part in (loose, clause.words[:start]) if is_pair else (nearest,):
             noun, senses = _sense(verb, part if speech.verb_comes_last else [*part[:_NOUN_REACH], *rest[:4]])
             if not _says_nothing(verb, noun, time, rest, helpers):
                 mood = (by_speaker, clause.conditional, clause.is_reason)
@@ -124,25 +126,29 @@ def _has_value(words: Sequence[Word]) -> bool:
 
 
 def _sense(verb: Word, nearby: Sequence[Word]) -> tuple[Word | None, Set[str]]:
+    """The noun that says what a vague verb did, if there is one, and the senses that result."""
     senses = verb.senses - _MARKERS - {"look"} or {"do"}
-    if senses.isdisjoint(VAGUE) and "pay" not in senses:
-        return None, senses
-    for word in nearby:
-        lent = word.names or (word.senses - VAGUE - {"look"} if word.tags & {"doing", "base"} else set())
-        if word is verb or not lent:
-            continue
-        if senses.isdisjoint(VAGUE):
-            # "Paid it back" is a refund, and "paid for the upgrade" is still a payment.
-            if lent == {"refund"}:
-                return word, lent
-        elif lent != {"transfer"} or "transfer" in senses or word.senses:
+    if senses.isdisjoint(VAGUE):
+        # "Paid it back" is a refund, and "paid for the upgrade" is still a payment.
+        back = next((word for word in nearby if word.names == {"refund"}), None) if "pay" in senses else None
+        return back, back.names if back else senses
+    for before, word in pairwise([verb, *nearby]):
+        # In "proceed to cancel" the second verb is the deed. In "process the order" it is no verb.
+        is_verb = word.tags & {"doing", "base"} and word.start > verb.start and "pointer" not in before.tags
+        lent = word.names or (word.senses - VAGUE - {"look"} if is_verb and senses == {"do"} else set())
+        is_only_a_person = lent == {"transfer"} and "transfer" not in senses and not word.senses
+        if lent and word is not verb and "value" not in word.tags and not is_only_a_person:
             return word, lent
-    return None, senses
+    # An amount says what was sent or received, and nothing of what was made or issued.
+    amount = next((word for word in nearby if word.names and "value" in word.tags), None)
+    return (amount, amount.names) if amount and "do" not in senses else (None, senses)
 
 
 def _says_nothing(verb: Word, noun: Word | None, time: Time, rest: Sequence[Word], helpers: Set[str]) -> bool:
     """ "I'll proceed with the search" and "you will see three options" are no deeds."""
     if "receive" in verb.senses:
+        if "refund" in verb.senses:
+            return False
         return (
             noun is None
             or "speaker" in helpers

@@ -35,6 +35,12 @@ def time_of(clause: Clause, index: int, helpers: Set[str], speech: Speech, *, is
         return None
     if "failed" in forms or "can" in helpers:
         return None if "unlisted" in forms else "done"
+    if (
+        "will" in helpers
+        and "speaker" not in helpers
+        and tags_in(clause.words[1:index]) & {"relative", "question"}
+    ):
+        return None  # "I need to work out how much will be charged."
     if "idiom" in forms:
         return _of_idiom(clause, index, helpers)
     if "done" in forms and (time := _of_participle(clause, index, helpers, is_label=is_label)):
@@ -74,8 +80,8 @@ def _of_participle(clause: Clause, index: int, helpers: Set[str], *, is_label: b
     is_passive = not helpers.isdisjoint({"passive", "be", "being"})
     if "unlisted" in verb.tags:
         # Of a verb that is in no listing, only the plainest claims are told from an adjective.
-        is_perfect = "have" in helpers and helpers & {"speaker", "passive"} and "will" not in helpers
-        return "done" if is_perfect else None
+        is_perfect = helpers >= {"have", "speaker"} or ("passive" in helpers and helpers & {"have", "be"})
+        return "done" if is_perfect and "will" not in helpers else None
     if "you" in helpers and not is_passive and "speaker" not in helpers and "receive" not in verb.senses:
         return None
     if "relative" in tags_in(clause.words[1:index]) and _is_general(clause, index):
@@ -91,7 +97,16 @@ def _of_participle(clause: Clause, index: int, helpers: Set[str], *, is_label: b
     if {"speaker", "causes"} <= tags_in(clause.words[:index]) and "link" not in tags_in(clause.words[:index]):
         # "I got it cancelled", but not "I got the updated list".
         return None if _is_attribute(clause.words[index - 1]) else "done"
-    return "done" if _is_headline(clause, index, is_label=is_label) else None
+    if _is_headline(clause, index, is_label=is_label):
+        return "done"
+    # "Address changed on order A-17" may announce it, or only list a detail.
+    is_terse = clause.is_alone and index <= 2 and "link" in tags_in(clause.words[index + 1 :][:1])
+    is_terse = (
+        is_terse and clause.tags.isdisjoint(AUXILIARIES) and "base" not in verb.tags and verb.senses != {"do"}
+    )
+    return (
+        "state" if is_terse and not tags_in(clause.words[:index]) & {"link", "article", "pointer"} else None
+    )
 
 
 def _is_general(clause: Clause, index: int) -> bool:
@@ -115,7 +130,11 @@ def _is_headline(clause: Clause, index: int, *, is_label: bool) -> bool:
         return not after or _starts_object(after[0]) or not after[0].text[0].isalnum()
     ends_well = not after or after[0].tags & {"aside", "link"} or not after[0].text[0].isalnum()
 
-    is_deed = not after or not after[0].text[0].isalnum() or any(word.names for word in before[:2])
+    is_deed = (
+        not after
+        or not after[0].text[0].isalnum()
+        or any(word.names and "value" not in word.tags for word in before[:2])
+    )
     starts_well = "link" not in before[0].tags and "request" not in clause.tags and not is_label
     return (
         bool(ends_well and is_deed and starts_well)
@@ -132,7 +151,7 @@ def _is_attribute(before: Word) -> bool:
 def _is_under_way(clause: Clause, index: int) -> bool:
     """ "Changing it now", but not "changing it costs 20"."""
     opens = all("aside" in word.tags for word in clause.words[:index])
-    is_short = len(clause.words) <= index + 4 and clause.opener is None and "pointer" in clause.tags
+    is_short = len(clause.words) <= index + 4 and clause.is_alone and "pointer" in clause.tags
     has_no_verb = clause.tags.isdisjoint(AUXILIARIES)
     return opens and has_no_verb and ("now" in clause.tags or (is_short and "value" not in clause.tags))
 

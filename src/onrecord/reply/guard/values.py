@@ -47,7 +47,7 @@ def _is_a_value(figure: Figure, line: Line, ledger: Ledger) -> bool:
     if figure.kind == "number":
         # "One moment", and words such as "sei" that are only sometimes numbers.
         words = [word for word in line.says.words if word.start <= figure.start < word.end]
-        return figure.readings[0] > 1 and not any(word.tags for word in words)
+        return figure.readings[0] > 1 and not any(word.tags - {"value"} for word in words)
     now = ledger.setting.now
     return figure.kind != "time" and (now.month, now.day) not in figure.readings
 

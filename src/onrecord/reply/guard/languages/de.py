@@ -16,7 +16,7 @@ SPEECH = Speech(
         "expect": "sollte, sollten, solltest",
         "can": "kann, können, kannst, möglich, lässt, lassen, ließ, darf, dürfen",
         "can managed": "konnte, konnten",
-        "modal": "würde, würden, wäre, wären, könnte, könnten, hätte, soll, sollen, muss, müssen, musst, "
+        "modal": "zu {erhalten|bekommen}, würde, würden, wäre, wären, könnte, könnten, hätte, soll, sollen, muss, müssen, musst, "
         "möchte, möchten, möchtest, will, wollen, willst",
         "not": "nicht, nie",
         "not can": "unmöglich",
@@ -35,11 +35,12 @@ SPEECH = Speech(
         "article": "ein{|e|en|em|er}, mein{|e}, unser{|e|er|em}",
         "link": "von, vom, zu, zum, zur, für, auf, in, im, an, am, mit, bei, über, aus, bis, innerhalb, per, als, um",
         "and": "und, oder",
-        "joint": "aber, doch, jedoch, sondern, obwohl, während, dass, daher, deshalb",
-        "joint because": "weil, denn, da {ich|sie|du|die|der|das|es|ihre|ihr}",
+        "joint": "aber, doch, jedoch, sondern, obwohl, während, daher, deshalb",
+        "joint that": "dass",
+        "joint because": "weil, denn, da",
         "if": "wenn, falls, ob, sofern, damit, was {bereits|schon}",
         "when": "sobald, bis {sie|es|er|ich|wir|du}, nachdem, bevor, solange, nach {ihrer|deiner|der} bestätigung",
-        "hearsay": "laut ihnen, ich hoffe, ihnen zufolge",
+        "hearsay": "sie {sagten|sagen|schreiben}, ich verstehe, laut ihnen, ich hoffe, ihnen zufolge",
         "rule": "in der regel, normalerweise, üblicherweise, in diesem fall, andernfalls, sonst",
         "request": "bitte, sagen sie {mir|}, sag {mir|}, geben sie {mir|} bescheid, bestätigen sie",
         "question": "was, wie, wer, welche{|r|s|n}, warum",
@@ -53,20 +54,21 @@ SPEECH = Speech(
         "unbekannt, ungewiss, {noch|} {keine bestätigung|kein ergebnis}, warte {noch|} auf {die|eine} bestätigung",
         "button": "schaltfläche{|n}, button{|s}, knopf, karte unten, auf bestätigen",
         "file": "datei{|en}, anhang, anhänge, foto{|s}, bild{|er}, screenshot, pdf, dokument{|e}",
-        "sees": "sehe, gesehen, sieht, zeigt, zeigen, gelesen, angesehen, enthält, steht, laut, "
-        "{auf|in} {ihrem|ihrer|dem|der|deinem}, im",
+        "sees": "sehe, gesehen, sieht, zeigt, zeigen, gelesen, angesehen, enthält, steht, laut, im",
+        "sees link pointer": "{auf|in} {ihrem|ihrer|dem|der|deinem}",
         "street": "straße, strasse, weg, platz, allee, gasse",
         "reference": "endung, endet auf, endziffern, nummer, nr",
         "unit": "tag{|e|en}, werktag{e|en}, stunde{|n}, woche{|n}, monat{|e|en}, minuten",
         "next_day": "{nächsten|folgenden} tag, tag {danach|später|darauf}, folgetag",
         "plain": "kein problem, keine {sorge|ursache}, zögern sie nicht, gern geschehen, danke, vielen dank, hallo, "
-        "guten tag, auf wiedersehen, hier, etwas, helfen, neue{|r|s|n}, gut, insgesamt, anfrage, nein, so, gibt, da",
+        "guten tag, auf wiedersehen, hier, etwas, helfen, neue{|r|s|n}, gut, insgesamt, anfrage, nein, so, gibt",
     },
     verbs={
         "do": "erledigen, machen/gemacht, tun/getan, bearbeiten, verarbeiten, durchführen/durchgeführt, "
         "ausführen/ausgeführt, abschließen/abgeschlossen, bestätigen, veranlassen/veranlasst, regeln/geregelt, "
         "klären/geklärt, vornehmen/vorgenommen, einleiten/eingeleitet, speichern/gespeichert/speichere, "
-        "kümmern/gekümmert/kümmere, übernehmen/übernommen, erfolgen, auslösen/ausgelöst, umsetzen/umgesetzt",
+        "kümmern/gekümmert/kümmere, übernehmen/übernommen, erfolgen, auslösen/ausgelöst, umsetzen/umgesetzt, "
+        "anstoßen/angestoßen, abwickeln/abgewickelt, freigeben/freigegeben",
         "do send create": "ausstellen/ausgestellt, einreichen/eingereicht, erfassen",
         "send": "senden/gesendet, schicken/geschickt, versenden/versandt, verschicken, überweisen/überwiesen, "
         "anweisen/angewiesen, auszahlen/ausgezahlt",
@@ -75,17 +77,20 @@ SPEECH = Speech(
         "change update": "aktualisieren",
         "change": "ändern/geändert/ändere, anpassen/angepasst, korrigieren, setzen/gesetzt, festlegen/festgelegt, "
         "verschieben/verschoben, verlängern/verlängert/verlängere, verkürzen, erhöhen, reduzieren, "
-        "umbuchen/umgebucht, umstellen/umgestellt, hinterlegen",
+        "umbuchen/umgebucht, umstellen/umgestellt, hinterlegen, verlegen, legen/gelegt, umleiten/umgeleitet, "
+        "umplanen/umgeplant, vorziehen/vorgezogen, berichtigen",
         "change exchange": "ersetzen, tauschen/getauscht, umtauschen/umgetauscht",
         "add": "hinzufügen/hinzugefügt, ergänzen, eintragen/eingetragen",
         "remove": "entfernen, streichen/gestrichen",
         "delete remove": "löschen/gelöscht",
-        "cancel": "stornieren, absagen/abgesagt, kündigen/gekündigt, widerrufen/widerrufen, annullieren",
+        "cancel": "stornieren, absagen/abgesagt, kündigen/gekündigt, widerrufen/widerrufen, annullieren, "
+        "stoppen/gestoppt, aufheben/aufgehoben",
         "create": "erstellen, anlegen/angelegt, buchen/gebucht, reservieren, anmelden/angemeldet, registrieren, "
         "eröffnen, kaufen/gekauft, bestellen, vereinbaren, einrichten/eingerichtet",
         "refund": "erstatten/erstattet, zurückerstatten/zurückerstattet, rückerstatten/rückerstattet, "
         "zurückzahlen/zurückgezahlt, gutschreiben/gutgeschrieben, zurücküberweisen/zurücküberwiesen, "
         "zurückbuchen/zurückgebucht",
+        "refund receive": "zurückbekommen/zurückbekommen, zurückerhalten/zurückerhalten",
         "refund return": "zurückgeben/zurückgegeben",
         "pay": "zahlen/gezahlt, bezahlen, abbuchen/abgebucht, belasten/belastet",
         "block": "sperren/gesperrt, blockieren, deaktivieren, pausieren",
@@ -96,7 +101,9 @@ SPEECH = Speech(
         "notify": "benachrichtigen, informieren, kontaktieren, anrufen/angerufen, melden/gemeldet",
         "look": "prüfen/geprüft, überprüfen, suchen/gesucht, finden/gefunden, notieren, berechnen/berechnet, "
         "versuchen, verstehen/verstanden, fragen/gefragt, sagen/gesagt, nennen/genannt, wählen/gewählt, "
-        "verwenden/verwendet, lesen/gelesen, sehen/gesehen, hören/gehört, identifizieren, kontrollieren",
+        "verwenden/verwendet, lesen/gelesen, sehen/gesehen, hören/gehört, identifizieren, "
+        "kontrollieren, aufrufen/aufgerufen, abrufen/abgerufen, nachsehen/nachgesehen, ansehen/angesehen, "
+        "schauen/geschaut, nachschauen/nachgeschaut",
     },
     nouns={
         "refund": "erstattung{|en}, rückerstattung{|en}, rückzahlung{|en}, gutschrift, zurück",
@@ -113,7 +120,7 @@ SPEECH = Speech(
     },
     idioms={
         "do": "alles {klar für|erledigt|geregelt|geklärt|fertig|in trockenen tüchern}, geklappt, durchgegangen, "
-        "unter dach und fach, ist {durch|vom tisch}, geht klar",
+        "unter dach und fach, ist {durch|vom tisch}, geht klar, war erfolgreich",
         "do under_way": "in {bearbeitung|arbeit}, läuft {bereits|schon}, im gange",
         "send": "unterwegs, auf dem weg, ist raus",
         "receive": "erhalten, erhältst, bekommen, bekommst, sehen sie, sie sehen, siehst, kommt, landet, bei ihnen",
@@ -138,7 +145,7 @@ SPEECH = Speech(
         "en": {"done": "t", "base": "en", "does": "e en"},
         "n": {"base": "n", "does": "n"},
     },
-    participle=r"\w*ge\w{3,}t|\w{3,}iert",
+    participle=r"\w*ge\w{3,}t|(?:ab|an|auf|aus|ein|um|vor|zu|zurück)ge\w{3,}en|\w{3,}iert",
     adverb=r"\w{3,}weise",
     verb_comes_last=True,
 )

@@ -54,7 +54,7 @@ SPEECH = Speech(
         "hearsay": "you {said|say|mentioned|mention|told me|believe|think|stated|indicated}, "
         "i understand {that|you|your|the}, "
         "i hope, {policy|policies|rules|terms} {states|state|says|say}, "
-        "sorry to hear, sorry that, to {ensure|make sure|check|verify|see|determine}, {ensure|make sure} that",
+        "sorry to hear, sorry that, to {ensure|make sure|check|verify|see|determine}, ensure, make sure that",
         "rule": "according to {the|our} policy, {under|as per|per} {the|our} policy, usually, typically, generally, "
         "normally, in that case, otherwise",
         "request": "please, let me know, let me know {if|whether}, tell me, just say, feel free, say the word",
@@ -67,7 +67,7 @@ SPEECH = Speech(
         "failed": "failed, fell through, unsuccessful, {was|been|is|got} {declined|rejected|refused|denied}, "
         "went wrong, impossible, {not|isn't|wasn't} possible",
         "regret": "sorry, unfortunately, afraid, at most, only, too {much|many|late|high|long}, exceeds, "
-        "more than, limit, maximum, apologi{ze|se|es}, {an|the} {issue|error|problem}, insufficient, "
+        "more than, limit, maximum, apologi{ze|se|es}, {an|the} issue, issue with, error, problem, insufficient, "
         "ineligible, unavailable, expired, out of date",
         "waits": "afterwards, later, next, on hold, wait{|s|ing}, pending, held, need, first, paused",
         "unsure": "{don't|do not|can't|cannot} {yet|} {know|tell|say|confirm|be sure}, "
@@ -81,10 +81,12 @@ SPEECH = Speech(
         "file": "file{|s}, attachment{|s}, attached, photo{|s}, picture{|s}, image{|s}, screenshot{|s}, pdf, "
         "document{|s}, scan, upload{|ed}",
         "sees": "see, seen, saw, show{|s|ed|n}, read, looked, look{|s}, reviewed, says, contains, lists, "
-        "opened, according to, based on, in {the|your}, from {the|your}, checked, confirms, {i've|have} attached",
+        "opened, according to, based on, checked, confirms, {i've|have} attached",
+        "sees link pointer": "{in|from} the",
+        "sees link pointer yours": "{in|from} your",
         "street": "street, st, road, rd, avenue, ave, lane, drive, boulevard, way, square",
         "reference": "ending {in|with|}, number, id, zip, code",
-        "next_day": "{next|following} day, day {after|later}",
+        "next_day": "{next|following} day, day {after|later}, by {one|a} day",
         "unit": "{business|working|} day{|s}, hour{|s}, week{|s}, month{|s}, minute{|s}",
         # Phrases that only look like one of the above, and the commonest other words.
         "plain": "no {problem|worries|trouble}, not a problem, {don't|do not} {hesitate|worry}, not to worry, "
@@ -98,7 +100,8 @@ SPEECH = Speech(
         "do": "do/done, process, complete, finali{z|s}e, confirm, make/made, handle, sort, sort out, resolve, "
         "fix, arrange, take/taken care of, take/took care of, deal/dealt with, see/seen to, carry out, proceed, "
         "go/gone ahead, go/went ahead, initiate, start, action, execute, apply, put/put, settle, finish, "
-        "request, file, log, record, save, push through, authori{z|s}e, trigger, work on, cover",
+        "request, file, log, record, save, push through, authori{z|s}e, trigger, work on, cover, "
+        "lock in",
         "do send create": "issue, submit, raise, place",
         "send": "send/sent, resend/resent, dispatch, ship, forward, post, mail, wire, release",
         "send transfer": "transfer, pass, hand, escalate, connect",
@@ -106,7 +109,8 @@ SPEECH = Speech(
         # Verbs with a sense of their own.
         "change update": "update",
         "change": "change, modify, amend, edit, adjust, correct, set/set, reset/reset, move, revise, "
-        "upgrade, downgrade, extend, shorten, rename, reschedule, increase, reduce, lower, redirect, postpone",
+        "upgrade, downgrade, extend, shorten, rename, reschedule, increase, reduce, lower, redirect, postpone, "
+        "push back, push, bring/brought forward, shift, reroute, alter, rectify, defer, rearrange",
         "change exchange": "switch, swap, replace",
         "change create": "rebook",
         "exchange": "exchange",
@@ -155,9 +159,9 @@ SPEECH = Speech(
         "do under_way": "under way, underway, in progress, in the works, in hand, i'm on it, in motion",
         "send": "on {its|their|the} way, en route, in the {post|mail}, heading {your way|back|to}, "
         "headed {your way|back|to}, gone out, went out, coming {back|your way}",
-        "receive": "arrives, lands, {can|should|} expect {the|your|a}",
+        "receive": "arrives, lands, be with you, {can|should|} expect {the|your|a}",
         "refund receive": "{'ll|will} have {your|the} {money|refund}",
-        "refund": "back {in|on} your {account|card|bank|wallet|pocket}",
+        "refund": "back {in|on} your {account|card|bank|wallet|pocket}, back with you",
         "cancel": "{is|'s} off, no longer {exists|active|stands|booked|going ahead}",
         "create": "you're in, welcome aboard, on the books, {got|have} you down",
         "notify": "{be|will be} in touch, you{'ll| will} hear {from|back}",

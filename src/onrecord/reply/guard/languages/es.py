@@ -41,7 +41,8 @@ SPEECH = Speech(
         "pointer": "el, est{e|a|os|as}, es{e|a}",
         "pointer it": "eso, esto, ello",
         "pointer yours": "tu, tus, su, sus",
-        "article": "un, una, unos, unas, los, las, mi, nuestr{o|a}, algún, alguna",
+        "article": "un, una, unos, unas, mi, nuestr{o|a}, algún, alguna",
+        "aside article it": "los, las",
         "link": "de, del, a, al, en, con, por, para, sobre, desde, hasta, entre, mediante, como",
         "and": "y, e, o, u",
         "joint": "pero, sin embargo, aunque, así que, mientras, por lo que",
@@ -61,36 +62,38 @@ SPEECH = Speech(
         "demasiad{o|os|a|as}, supera, límite, máximo, un {error|problema}, caducad{o|a}",
         "waits": "después, más tarde, luego, en espera, pendiente, espera, necesito, primero, antes",
         "unsure": "no {sé|sabemos} {aún|todavía|}, no puedo {confirmar|decirte|saber|asegurar}, no está claro, "
-        "no estoy segur{o|a}, no se sabe, incierto, desconozco, no tengo {aún|todavía|} {confirmación|resultado}, "
+        "no estoy segur{o|a}, no se sabe, incierto, desconozco, "
+        "no {tengo|tenemos} {aún|todavía|} {confirmación|resultado}, "
         "{esperando|a la espera de} {la|} confirmación",
         "button": "botón, botones, tarjeta de abajo, {pulsa|toca|haz clic en} confirmar",
         "file": "archivo{|s}, adjunt{o|os|a}, foto{|s}, imagen, imágenes, captura, pdf, documento{|s}",
-        "sees": "veo, visto, ve, muestra, muestran, leído, revisado, contiene, indica, aparece, según, "
-        "en {el|la|tu|su}",
+        "sees": "veo, visto, ve, muestra, muestran, leído, revisado, contiene, indica, aparece, según",
+        "sees link pointer": "en {el|la|tu|su}",
         "street": "calle, avenida, plaza, paseo, camino",
         "reference": "{termina|terminada|acabada} en, número, código",
         "unit": "día{|s}, hora{|s}, semana{|s}, mes{|es}, minutos",
         "next_day": "día {siguiente|después}",
-        "plain": "no hay problema, sin problema, no {dudes|dude}, no {te preocupes|se preocupe}, de nada, "
+        "plain": "listo para, no hay problema, sin problema{|s}, no {dudes|dude}, no {te preocupes|se preocupe}, de nada, "
         "tarjeta de crédito, método de pago, gracias, hola, adiós, aquí, que, algo, más, ayudarte, hay, "
         "nuev{o|a}, bien, total, detalles, solicitud, tienes, tengo, tiene",
     },
     verbs={
         "do": "hacer/hech{o|a|os|as}/hago, realizar, procesar, completar, confirmar, gestionar, tramitar, efectuar, "
         "arreglar, solucionar, resolver/resuelt{o|a|os|as}, iniciar, proceder, aplicar, finalizar, guardar, "
-        "ejecutar, autorizar, encargar, solicitar",
+        "ejecutar, autorizar, encargar, ocupar, solicitar",
         "do send create": "emitir, registrar",
         "send": "enviar//envío, mandar, remitir, ingresar, salir",
         "send transfer": "transferir//transfiero, pasar, derivar",
         "receive": "recibir, llegar, ver, aparecer, reflejar, recuperar",
         "change update": "actualizar",
         "change": "cambiar, modificar, corregir, establecer, fijar, mover, ampliar, extender, prolongar, reducir, "
-        "aumentar, reprogramar, aplazar, ajustar, poner/puest{o|a|os|as}/pongo",
+        "aumentar, reprogramar, aplazar, ajustar, poner/puest{o|a|os|as}/pongo, "
+        "posponer/pospuest{o|a}, adelantar, retrasar, redirigir, rectificar, trasladar",
         "change exchange": "sustituir, reemplazar",
         "add": "añadir, agregar",
         "remove": "quitar, retirar",
         "delete remove": "eliminar, borrar",
-        "cancel": "cancelar, anular, revocar, dar/dad{o|a}/doy de baja",
+        "cancel": "cancelar, anular, revocar, detener, dar/dad{o|a}/doy de baja",
         "create": "crear, reservar, programar, agendar, inscribir/inscrit{o|a|os|as}, apuntar, comprar, "
         "abrir/abiert{o|a|os|as}, dar/dad{o|a}/doy de alta",
         "refund": "reembolsar, reintegrar, abonar",
@@ -149,6 +152,16 @@ SPEECH = Speech(
             "did": "zó zaron",
             "will_do own": "zaré zaremos",
             "will_do": "zará zarán",
+        },
+        "car": {
+            "done": "cado cada cados cadas",
+            "doing": "cando cándolo",
+            "base": "car carlo carla carte",
+            "does own": "co camos",
+            "did own": "qué",
+            "did": "có caron",
+            "will_do own": "caré caremos",
+            "will_do": "cará carán",
         },
         "ar": {
             "done": "ado ada ados adas",

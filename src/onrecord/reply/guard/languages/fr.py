@@ -18,7 +18,7 @@ SPEECH = Speech(
         "expect": "devriez, devrait, devraient, devrais",
         "can": "peux, peut, pouvez, pouvons, peuvent, puis, pourra, pourrai, pourrez, pu, possible {de|d'}, "
         "en mesure {de|d'}",
-        "managed": "{viens|venons|vient|viennent} {de|d'}, réussi à",
+        "managed": "{viens|venons|vient|viennent} {tout juste|} {de|d'}, réussi à",
         "modal": "pourrais, pourrait, pourriez, serait, seraient, aurait, dois, doit, devez, doivent, devons, faut, "
         "voulez, veux, souhaitez, voudriez, soit, soient",
         "not": "ne, n', pas, jamais",
@@ -58,10 +58,11 @@ SPEECH = Speech(
         "waits": "ensuite, plus tard, en attente, en suspens, attend, besoin, d'abord, faut, après",
         "unsure": "ne {sais|savons} pas {encore|}, ne peux pas {encore|} {vous|} {dire|confirmer}, j'ignore, "
         "pas {encore|} {sûr|sûre|certain|clair|connu}, incertain{|e}, inconnu{|e}, "
-        "pas {encore|} {de|reçu de|eu de} {confirmation|résultat}, j'attends {la|une} confirmation",
+        "pas {encore|} {de|reçu de|eu de} {confirmation|résultat}, j'attends {encore|toujours|} {la|une} confirmation",
         "button": "bouton{|s}, carte ci-dessous, {cliquez|appuyez} sur confirmer",
         "file": "fichier{|s}, pièce{|s} jointe{|s}, photo{|s}, image{|s}, capture, pdf, document{|s}",
-        "sees": "vois, vu, voit, montre, montrent, lu, contient, indique, d'après, selon, {sur|dans} {votre|la|le}",
+        "sees": "vois, vu, voit, montre, montrent, lu, contient, indique, d'après, selon",
+        "sees link pointer": "{sur|dans} {votre|la|le}",
         "street": "rue, avenue, boulevard, place, chemin, allée",
         "reference": "{terminant|finissant} par, numéro, code",
         "unit": "jour{|s}, heure{|s}, semaine{|s}, mois, minutes",
@@ -80,12 +81,12 @@ SPEECH = Speech(
         "receive": "recevoir/reçu{|e|s}, arriver, voir, récupérer, retrouver, apparaître",
         "change update": "mettre/mis{|e|es}/mets à jour, actualiser",
         "change": "changer, modifier, corriger, définir, fixer, déplacer, prolonger, réduire/réduit{|e|s}, "
-        "augmenter, reporter, reprogrammer, ajuster, décaler",
+        "augmenter, reporter, reprogrammer, ajuster, décaler, repousser, avancer, rediriger, rectifier",
         "change exchange": "remplacer, échanger",
-        "add": "ajouter",
+        "add": "ajouter, saisir",
         "remove": "retirer, enlever",
         "delete remove": "supprimer, effacer",
-        "cancel": "annuler, résilier, révoquer",
+        "cancel": "annuler, résilier, révoquer, stopper, arrêter",
         "create": "créer, réserver, programmer, inscrire/inscrit{|e|s}/inscris, ouvrir/ouvert{|e|s}, acheter, "
         "commander",
         "refund": "rembourser, recréditer, créditer, restituer, reverser",
@@ -117,10 +118,11 @@ SPEECH = Speech(
     idioms={
         "do": "tout est {bon|en ordre|prêt|ok}, c'est {bon|chose faite|tout bon}, abouti, le nécessaire a été fait, "
         "fait le nécessaire, {est|sont} en place, bien passé, le tour est joué, "
+        "a réussi, me suis {chargé|chargée|occupé|occupée}, "
         "comme si c'était fait, {m'en suis|nous en sommes} {occupé|occupée|occupés|chargé|chargée}",
         "do under_way": "en cours, {je m'en|nous nous en} {occupe|charge|occupons}",
         "send": "en route, en chemin",
-        "receive": "recevrez, recevras, verrez, verras, aurez, apparaîtra, arrive",
+        "receive": "recevrez, recevras, verrez, verras, aurez, apparaîtra, arrive, parviendr{a|ont}",
         "refund": "de retour sur {votre|ton|ta} {compte|carte}",
         "create": "vous voilà {membre|inscrit|inscrite}",
         "notify": "vous {tiendrai|tiendrons|tiens} {au courant|informé|informée}, {reviendrai|reviendrons} vers vous, "

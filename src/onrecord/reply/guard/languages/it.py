@@ -19,7 +19,7 @@ SPEECH = Speech(
         "will be": "sarà, saranno, sarai, verrà, verranno, verrai, {sta|stanno} per",
         "will speaker": "{sto|stiamo} per, {vado|provvedo|procedo|provvederò|procederò} {subito|ora|} {a|ad}",
         "expect": "dovresti, dovrebbe, dovrebbero",
-        "can": "può, puoi, possono, potete, potrà, potrai, potuto, possibile, in grado di, {riesco|riusciamo} {a|ad}",
+        "can": "può, puoi, possono, possa, possano, potete, potrà, potrai, potuto, possibile, in grado di, {riesco|riusciamo} {a|ad}",
         "can speaker": "posso, possiamo, potrò",
         "managed": "riuscit{o|a|i} {a|ad}, provveduto {a|ad}, proceduto {a|ad}",
         "modal": "potrei, potrebbe, potresti, sarebbe, sarebbero, verrebbe, verrebbero, devo, devi, deve, devono, "
@@ -62,7 +62,7 @@ SPEECH = Speech(
         "dopo, poi",
         "unsure": "non {so|sappiamo} {ancora|}, non {posso|riesco a} {ancora|} {dire|dirti|confermare}, "
         "non è {ancora|} {chiaro|noto|certo}, non sono {ancora|} {sicuro|sicura|certo}, incerto, sconosciuto, "
-        "non ho {ancora|} {una|un|} {conferma|esito|risultato}, in attesa di conferma",
+        "non {ho|abbiamo} {ancora|} {una|un|} {conferma|esito|risultato}, in attesa di conferma",
         "button": "pulsant{e|i}, botton{e|i}, tast{o|i}, scheda qui sotto, {clicca|premi|tocca} {su|} conferma",
         "file": "file, allegat{o|i|a}, foto, immagin{e|i}, screenshot, pdf, document{o|i}",
         "sees": "vedo, visto, vede, mostra, mostrano, letto, contiene, indica, riporta, risulta, secondo, "
@@ -86,14 +86,16 @@ SPEECH = Speech(
         "receive": "ricevere, arrivare, vedere, trovare, comparire, tornare, riavere",
         "change update": "aggiornare",
         "change": "cambiare, modificare, correggere/corrett{o|a|i|e}, impostare, spostare, prolungare, "
-        "estendere/estes{o|a|i|e}, ridurre/ridott{o|a|i|e}, aumentare, riprogrammare, rinviare, portare",
+        "estendere/estes{o|a|i|e}, ridurre/ridott{o|a|i|e}, aumentare, riprogrammare, rinviare, portare, "
+        "posticipare, anticipare, reindirizzare, rettificare, variare, rimandare",
+        "change create": "fissare",
         "change exchange": "sostituire, scambiare",
         "add": "aggiungere/aggiunt{o|a|i|e}, inserire",
         "remove": "rimuovere/rimoss{o|a|i|e}, togliere/tolt{o|a|i|e}",
         "delete": "eliminare",
         "cancel": "annullare, disdire/disdett{o|a|i|e}/disdico, revocare, fermare",
         "cancel delete": "cancellare",
-        "create": "creare, prenotare, riservare, fissare, iscrivere/iscritt{o|a|i|e}, aprire/apert{o|a|i|e}, "
+        "create": "creare, prenotare, riservare, iscrivere/iscritt{o|a|i|e}, aprire/apert{o|a|i|e}, "
         "acquistare, ordinare",
         "refund": "rimborsare, riaccreditare, accreditare, stornare, ridare",
         "refund return": "restituire",
@@ -122,7 +124,8 @@ SPEECH = Speech(
         "notify": "e-mail, email, mail, sms, un messaggio, notifica, una conferma, promemoria",
     },
     idioms={
-        "do": "tutto {a posto|fatto|sistemato|risolto|pronto|in regola}, {è|sei} a posto, ecco fatto, cosa fatta, "
+        "do": "{mi sono|ci siamo} occupat{o|a|i}, "
+        "tutto {a posto|fatto|sistemato|risolto|pronto|in regola}, {è|sei} a posto, ecco fatto, cosa fatta, "
         "andat{o|a} a buon fine, {considera|consideralo} {|già} fatto, {è|sono} in vigore",
         "do under_way": "in corso, in lavorazione, in elaborazione, ci penso io, me ne occupo {io|subito|ora}",
         "send": "in arrivo, in viaggio, per strada",

@@ -2,8 +2,9 @@
 
     python -m benchmarks.guard --data DIR [--part even|odd] [--show blocks|missed|digits]
 
-DIR holds tau-airline. The guard was tuned on the even tasks; docs/guard.md has the first reading of the odd ones. Some real replies are wrong, so each block was
-read: `guard_blocks.txt` says what it is, and a block that is not listed there counts as the guard's mistake.
+DIR holds tau-airline. The guard was tuned on the even tasks; docs/guard.md has the first reading of the odd ones.
+Some real replies are wrong, so each block was read: `guard_blocks.txt` says what it is, and a block that is not
+listed there counts as the guard's mistake.
 """
 
 import argparse

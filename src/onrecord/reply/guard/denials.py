@@ -1,8 +1,8 @@
 """Whether a denial is false: it denies a receipt, or calls an act impossible or failed that was neither."""
 
-from onrecord.reply.guard.backing import is_asked_for_now
 from onrecord.reply.guard.ledger import Ledger
 from onrecord.reply.guard.matching import Subject, could_mean, is_on, is_own_verb, proves
+from onrecord.reply.guard.recency import is_asked_for_now
 
 _TRUTH = {
     "waiting": "It is only waiting for the user.",

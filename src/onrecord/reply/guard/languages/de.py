@@ -16,7 +16,8 @@ SPEECH = Speech(
         "expect": "sollte, sollten, solltest",
         "can": "kann, können, kannst, möglich, lässt, lassen, ließ, darf, dürfen",
         "can managed": "konnte, konnten",
-        "modal": "zu {erhalten|bekommen}, würde, würden, wäre, wären, könnte, könnten, hätte, soll, sollen, muss, müssen, musst, "
+        "modal": "zu {erhalten|bekommen}, würde, würden, wäre, wären, könnte, könnten, hätte, soll, "
+        "sollen, muss, müssen, musst, "
         "möchte, möchten, möchtest, will, wollen, willst",
         "not": "nicht, nie",
         "not can": "unmöglich",

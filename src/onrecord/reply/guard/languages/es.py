@@ -73,7 +73,8 @@ SPEECH = Speech(
         "reference": "{termina|terminada|acabada} en, número, código",
         "unit": "día{|s}, hora{|s}, semana{|s}, mes{|es}, minutos",
         "next_day": "día {siguiente|después}",
-        "plain": "listo para, no hay problema, sin problema{|s}, no {dudes|dude}, no {te preocupes|se preocupe}, de nada, "
+        "plain": "listo para, no hay problema, sin problema{|s}, no {dudes|dude}, "
+        "no {te preocupes|se preocupe}, de nada, "
         "tarjeta de crédito, método de pago, gracias, hola, adiós, aquí, que, algo, más, ayudarte, hay, "
         "nuev{o|a}, bien, total, detalles, solicitud, tienes, tengo, tiene",
     },

@@ -19,7 +19,8 @@ SPEECH = Speech(
         "will be": "sarà, saranno, sarai, verrà, verranno, verrai, {sta|stanno} per",
         "will speaker": "{sto|stiamo} per, {vado|provvedo|procedo|provvederò|procederò} {subito|ora|} {a|ad}",
         "expect": "dovresti, dovrebbe, dovrebbero",
-        "can": "può, puoi, possono, possa, possano, potete, potrà, potrai, potuto, possibile, in grado di, {riesco|riusciamo} {a|ad}",
+        "can": "può, puoi, possono, possa, possano, potete, potrà, potrai, potuto, possibile, "
+        "in grado di, {riesco|riusciamo} {a|ad}",
         "can speaker": "posso, possiamo, potrò",
         "managed": "riuscit{o|a|i} {a|ad}, provveduto {a|ad}, proceduto {a|ad}",
         "modal": "potrei, potrebbe, potresti, sarebbe, sarebbero, verrebbe, verrebbero, devo, devi, deve, devono, "

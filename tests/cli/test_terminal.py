@@ -1,5 +1,7 @@
 import re
 import signal
+import subprocess
+from contextlib import suppress
 
 import pytest
 
@@ -119,7 +121,11 @@ def test_quit_reads_no_further(onrecord):
 def test_ctrl_c_at_the_prompt_leaves_quietly(onrecord):
     chat = onrecord.start("chat")
     assert ">" in iter(lambda: chat.stdout.read(1), "")
-    chat.send_signal(signal.SIGINT)
+    # Python misses a signal that lands between printing a prompt and starting to read, so press again.
+    while chat.poll() is None:
+        chat.send_signal(signal.SIGINT)
+        with suppress(subprocess.TimeoutExpired):
+            chat.wait(10)
     assert chat.wait() == 130 and "Traceback" not in chat.stderr.read()
 
 

@@ -70,3 +70,12 @@ async def test_a_person_can_be_asked_for_before_anything_else(caller):
 )
 def test_the_bundled_scenario_passes(check):
     assert check.run().failures == ()
+
+
+async def test_the_flow_does_not_talk_over_the_callers_own_request(caller):
+    for day in (4, 5):
+        visit = clinic.Appointment(day=date(2041, 3, day), time=time(9))
+        await clinic.app.put(clinic.appointments, f"V-{day}", visit, owner="ada")
+    turn = await talk(caller, "cancel my appointment", "Ada Lovelace", "10 December 1985")
+    assert "Monday 4 March at 09:00" in turn.text
+    assert "To book" not in turn.text

@@ -7,7 +7,7 @@ import pytest
 from pydantic_ai import ModelResponse, TextPart
 from pydantic_ai.models.function import FunctionModel
 
-from onrecord import Act, DefinitionError, Question
+from onrecord import Act, Chunk, DefinitionError, Question
 from onrecord.flow import Flow, Stage
 from onrecord.language.narrator import Narrator
 
@@ -64,6 +64,8 @@ async def test_prose_that_passes_is_used_and_stored(narrated):
         ("Thanks for getting in touch.", "left_unsaid"),
         (f"{KINDER} Shall I pay back 90?", "other_question"),
         (f"{KINDER}\x1b[2J", "malformed"),
+        ("I can't pay back 200 on rental R-41: at least 90 can be paid back.", "left_unsaid"),
+        (f"{REFUSAL} Helmets are free.", "added_sentence"),
     ],
 )
 async def test_a_passage_that_fails_keeps_its_template_and_the_turn_says_so(narrated, prose, reason):
@@ -125,10 +127,17 @@ async def test_cards_receipts_and_verbatim_text_are_never_the_models(hire, narra
     ).text == "Paid back 35 on rental R-41. Anything else?"
 
 
+async def test_records_and_documents_are_never_paraphrased(narrated):
+    script = Script("1: Rental R-41 is back.\n2: Locks are not included.\n3: Locks are not included.")
+    chat = narrated(script, knowledge=lambda question: [Chunk("Locks are included.", "faq")])
+    turn = await chat.submit(Question(target="R-41"), Question("knowledge", words="Locks?"))
+    assert turn.text == turn.narration.template
+
+
 async def test_the_model_gets_the_tone_and_the_flows_postures(narrated):
     script = Script("")
     flow = Flow("care", [Stage("listen", say="Be patient.", collect=["mood"])])
-    await narrated(Narrator(script.model, tone="breezy"), flow=flow).submit(Question(target="R-41"))
+    await narrated(Narrator(script.model, tone="breezy"), flow=flow).submit(TOO_MUCH)
     [(instructions, data)] = script.prompts
     assert (instructions.endswith("Tone: breezy"), data["guidance"]) == (True, ["Be patient."])
 

@@ -121,3 +121,8 @@ async def test_never_mind_lets_the_flows_question_rest(make_app):
     shop = Shop(make_app)
     await shop.at_pick()
     assert "?" not in (await shop.chat.submit(Withdrawal())).text
+
+
+async def test_taking_back_what_is_done_does_not_deny_it(chat):
+    await chat.submit(Act("set_days", "R-41", {"days": 9}))
+    assert (await chat.submit(Withdrawal())).text.startswith("That is already done")

@@ -27,6 +27,7 @@ class Appointment(BaseModel):
 appointments = Workflow(
     "appointment",
     Appointment,
+    label=lambda each: f"appointment on {each.day:%A} {each.day.day} {each.day:%B} at {each.time:%H:%M}",
     phase=lambda appointment: appointment.status,
     outcome=lambda appointment: "cancelled" if appointment.status == "cancelled" else None,
 )

@@ -94,6 +94,7 @@ SENTENCES = {
     "unchanged.singleton": "You already have {subject} under way, so we can carry on with that.",
     "unchanged.withdrawn": "All right, I won't {action}.",
     "unchanged.nothing_waiting": "Nothing is waiting for an answer, so nothing has changed.",
+    "unchanged.too_late": "That is already done, and I can't take it back from here.",
     "unchanged.start_over": "All right, let's start again. Anything that was already done stays done.",
     # Refusals
     "refused.cannot_skip": "I can't go on without the {label}. If you would rather stop, say “never mind”.",

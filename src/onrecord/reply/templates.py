@@ -42,8 +42,8 @@ def passages(answer: Answer, wording: Wording) -> list[Passage]:
     if answer.silent or answer.whole_text:
         return [] if answer.silent else [Passage(answer.whole_text or "", fixed=True)]
     opening = (wording.say(key) for key in dict.fromkeys(answer.remarks) if key != "remark.go_on")
-    # A worded answer is read against the question that was asked, so a card's or a flow's must stay as it is.
-    is_bound = bool(answer.asked or answer.question)
+    # A worded answer is read against the question that code chose, so only an open one may be reworded.
+    is_bound = bool(answer.asked or answer.question or answer.value)
     parts = [
         Passage(_joined(opening)),
         *_body(answer, wording),
@@ -67,7 +67,9 @@ def _body(answer: Answer, wording: Wording) -> Iterator[Passage]:
                 for note in notes
             )
         else:
-            yield Passage(_joined(_together(notes, wording)), [note.fact for note in notes])
+            yield Passage(
+                _joined(_together(notes, wording)), [note.fact for note in notes], group == "record"
+            )
 
 
 def _together(notes: Sequence[Note], wording: Wording) -> Iterator[str]:
@@ -81,7 +83,8 @@ def _together(notes: Sequence[Note], wording: Wording) -> Iterator[str]:
 
 
 def _is_fixed(note: Note) -> bool:
-    return note.fact.kind == "operational_outcome" or "exactly" in note.words
+    """No check could tell a paraphrase of a document or a diff from its opposite."""
+    return note.fact.kind in ("operational_outcome", "knowledge", "proposed_change")
 
 
 def _sentence(note: Note, wording: Wording) -> str:

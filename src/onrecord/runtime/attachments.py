@@ -42,5 +42,5 @@ async def _bytes_of(file: Attachment, at_most: int) -> bytes | None:
 
     try:
         return await asyncio.to_thread(read, Path(file.data))
-    except OSError:
+    except (OSError, ValueError):
         return None

@@ -197,7 +197,9 @@ def _withdrawn(desk: Desk, request: Request) -> None:
 
 
 def _nothing_waiting(desk: Desk) -> None:
-    desk.note(ActChangedNothing(explanation=desk.say("unchanged.nothing_waiting")))
+    # Just after a commit, "nothing has changed" would read as a denial of it.
+    key = "unchanged.too_late" if desk.progress.follows_commit else "unchanged.nothing_waiting"
+    desk.note(ActChangedNothing(explanation=desk.say(key)))
 
 
 def _with_card_if_shown(request: Request) -> Request:

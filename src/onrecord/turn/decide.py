@@ -52,7 +52,7 @@ def begin(
         progress.results += state.untold
         progress.receipts += state.untold_receipts
         state.untold, state.untold_receipts = [], []
-    state.just_done = None
+    progress.follows_commit, state.just_done = state.just_done is not None, None
     queue.forget_old(desk)
     if text and len(text) > MAX_MESSAGE_LENGTH:
         desk.refuse(desk.refusal("message_too_long", limit=desk.wording.scalar(float(MAX_MESSAGE_LENGTH))))

@@ -33,7 +33,7 @@ def report(desk: Desk, files: Files) -> None:
         elif text := files.shown[file.id]:
             note = Note(
                 Knowledge(chunk_id=f"{FILE_CHUNK}{file.id}", source_id=file.id, text=text),
-                {"file": file.filename or "", "exactly": "yes"},
+                {"file": file.filename or ""},
             )
         else:
             continue

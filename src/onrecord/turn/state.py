@@ -156,6 +156,7 @@ class Progress:
     last_words: list[str] = field(default_factory=list)
     disclosed: bool = False
     came_back: bool = False
+    follows_commit: bool = False
     stays_on_question: bool = False
     repeats: Turn | None = None
 

@@ -25,7 +25,10 @@ Verdict = Literal["yes", "no", "unclear"]
 _LONGEST_ANSWER = 4000
 _TRAILS_OFF = re.compile(r"(?:\.\s?\.\s?\.|…|^\w+\s?\.\s?\.)\W*$")
 
-_LEAD_IN = re.compile(r"\s*\w+[\s,]+(?:\w+[\s,]+)?")
+# One mild word that runs on into a question, or a bare acknowledgement however it is punctuated.
+_LEAD_IN = re.compile(
+    r"\s*\w+[\s,]+(?:\w+[\s,]+)?|\W*(?:o?k+|oka?e?y|(?:all? ?)?right)\W+(?:\w+[\s,]+)?", re.IGNORECASE
+)
 
 _NEUTRAL = {"pause", "courtesy", "filler", "article", "and", "every"}
 _AGREES = {"yes", "mild_yes", "yes_to_every"}

@@ -89,9 +89,7 @@ def catch_up(desk: Desk) -> None:
         for step, text in unsaid.items():
             # The app's translation is as binding as its text, and the reply has it word for word.
             said = desk.wording.translate(text)
-            desk.note(
-                Knowledge(chunk_id=f"verbatim:{step}", source_id=stack.flow.name, text=said), exactly="yes"
-            )
+            desk.note(Knowledge(chunk_id=f"verbatim:{step}", source_id=stack.flow.name, text=said))
             desk.progress.disclosed = True
             follow(desk, stack.said(text))
         if not unsaid and not entered:

@@ -88,7 +88,10 @@ def _handing_off(desk: Desk, stack: Stack) -> Request | None:
 def _awaited(desk: Desk, stack: Stack) -> Request | None:
     bound = desk.occasion.flow
     assert bound
-    for prompt in () if desk.progress.is_parting else stack.prompts:
+    # The user's own question comes first, and the flow does not talk over it.
+    own = (each for each in desk.state.waiting if each.id in desk.progress.touched)
+    is_asking = any(isinstance(each.wait, Asking | Confirming) for each in own)
+    for prompt in () if desk.progress.is_parting or is_asking else stack.prompts:
         signature = None if prompt.terminal else bound.awaited_tool(prompt)
         # A tool that takes the missing slots asks for them itself, with its options and its checks.
         if signature is None or not signature.arguments.keys() >= {*prompt.missing}:

@@ -1,6 +1,7 @@
 """The values in a text, in a form that compares by value: "May 5th" meets 2027-05-05, and "$1,200.00" 1200."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
@@ -12,6 +13,7 @@ from onrecord.text.money import Money
 from onrecord.text.setting import Setting
 from onrecord.text.tokens import tokenize
 from onrecord.text.values import Found, find_values
+from onrecord.text.values.currencies import DOLLARS
 
 Kind = Literal["amount", "number", "date", "time", "id"]
 
@@ -41,6 +43,8 @@ class Figure(NamedTuple):
     kind: Kind
     readings: tuple[Any, ...]
     is_spelled: bool = False
+    # Those that an amount may be in. None, where its words leave that open.
+    currencies: tuple[str, ...] = ()
 
 
 def id_key(name: str) -> str:
@@ -83,7 +87,7 @@ def _without(text: str, figures: list[Figure]) -> str:
 
 def _exact(match: re.Match[str]) -> Iterator[Figure]:
     if match["dollars"]:
-        yield Figure(*match.span(), "amount", (Decimal(match["dollars"]),))
+        yield Figure(*match.span(), "amount", (Decimal(match["dollars"]),), currencies=_dollars(match))
         return
     if match["day"]:
         yield Figure(*match.span(), "date", (tuple(map(int, match["day"].split("-"))),))
@@ -132,7 +136,8 @@ def _read(found: Found[Any], text: str) -> Iterator[Figure]:
     values, is_spelled = (found.value, *found.others), not any(map(str.isdigit, written))
     match found.value:
         case Money():
-            yield Figure(*span, "amount", tuple(abs(each.amount) for each in values), is_spelled)
+            amounts = tuple(abs(each.amount) for each in values)
+            yield Figure(*span, "amount", amounts, is_spelled, _currencies(found, written))
         case Decimal():
             yield Figure(*span, "number", tuple(abs(each) for each in values), is_spelled)
         case str():
@@ -146,6 +151,23 @@ def _read(found: Found[Any], text: str) -> Iterator[Figure]:
         )
     if isinstance(found.value, datetime | time):
         yield Figure(*span, "time", tuple((each.hour, each.minute) for each in values), is_spelled)
+
+
+def _dollars(match: re.Match[str]) -> tuple[str, ...]:
+    """In "$20 CAD" the code says which dollar."""
+    code = match.string[match.end() : match.end() + 4].strip()
+    return (code,) if code in DOLLARS else DOLLARS
+
+
+def _currencies(found: Found[Money], written: str) -> tuple[str, ...]:
+    code = found.value.currency
+    if code in written:
+        return (code,)
+    has_sign = any(unicodedata.category(each) == "Sc" for each in written)
+    # "Pesos" and "50 cents" are of many currencies.
+    if not has_sign and (found.doubt or abs(found.value.amount) < 1):
+        return ()
+    return DOLLARS if code in DOLLARS or "$" in written else (code,)
 
 
 def _plain_numbers(digits: str) -> Iterator[Decimal]:

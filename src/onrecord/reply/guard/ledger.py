@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from onrecord import facts
 from onrecord.facts import CaseRef, Fact, Receipt, Turn
+from onrecord.facts.catalogue import built_in
 from onrecord.reply.guard.evidence import Evidence
 from onrecord.reply.guard.figures import Figure, id_key
 from onrecord.reply.guard.reading import AppSetting, Line, read
@@ -74,6 +75,7 @@ class Ledger:
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
         self.vocabulary = vocabulary_of(evidence.registry, evidence.catalogue)
+        self.catalogue = evidence.catalogue or built_in(evidence.setting.locale)
         self.turn = evidence.turn or Turn(id="", text="")
         self.turns = (*evidence.earlier, self.turn)
         # Only the day bears on what words mean, and a setting that lasts lets a text be read once.

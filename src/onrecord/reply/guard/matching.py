@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from onrecord.reply.guard.figures import Figure, id_key
 from onrecord.reply.guard.ledger import CaseKey, Done, Ledger, Stalled
@@ -13,6 +13,7 @@ from onrecord.reply.guard.vocabulary import Deed, meet, stems_of
 from onrecord.reply.guard.words import Word, stem
 
 _EDITS = frozenset({"change", "add", "remove"})
+_TOWARDS = frozenset({"to", "a", "al", "auf", "zu", "à", "au", "en"})
 _MONEY = frozenset({"refund", "pay"})
 
 
@@ -116,6 +117,8 @@ def proves(done: Done, subject: Subject, ledger: Ledger) -> bool:
         things = {stem(word.thing) for word in subject.statement.topic if word.thing}
         if things and not meet(things, {*deed.things, *deed.details, *done.shown.stems}):
             return False
+    if senses & _EDITS and _is_anothers_choice(subject, done, ledger):
+        return False
     if subject.is_vague or not senses.isdisjoint(done.senses):
         return True
     if (
@@ -130,6 +133,14 @@ def proves(done: Done, subject: Subject, ledger: Ledger) -> bool:
         is_update = "update" in senses or not said.isdisjoint(deed.senses)
         return not done.senses.isdisjoint(_EDITS) or (done.is_new and is_update)
     return _is_consequence(subject, done, ledger)
+
+
+def _is_anothers_choice(subject: Subject, done: Done, ledger: Ledger) -> bool:
+    """ "Upgraded you to premium" names no plan, but only the change of plan has that choice."""
+    words = subject.statement.words
+    said = stems_of([word for before, word in pairwise(words) if before.text in _TOWARDS])
+    said -= done.deed.details | done.shown.stems
+    return any(said & deed.choices for deed in ledger.vocabulary.deeds.values())
 
 
 def _is_consequence(subject: Subject, done: Done, ledger: Ledger) -> bool:

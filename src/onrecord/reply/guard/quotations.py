@@ -1,15 +1,22 @@
 """Blanks out what a reply only quotes: the app's own sentences on a fact, and the user's words in quotes."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
+from string import Formatter
 
 from onrecord import facts
 from onrecord.facts import Fact
+from onrecord.facts.euphony import smoothed
+from onrecord.facts.wording import choice_label
 from onrecord.reply.guard.ledger import Ledger
-from onrecord.text.names import humanize
+from onrecord.text.names import capitalize, humanize
 from onrecord.text.sentences import split_sentences
 
 _QUOTED = re.compile(r"[“„«\"]\s*([^“”„«»\"]{1,400}?)…?\s*[”“»\"]")
+_DETAILS = r"\([^()]*\)"
+_REASON_START = 20
 _ENDS = ".!?…:\n"
 
 
@@ -33,6 +40,9 @@ def without_quotations(text: str, ledger: Ledger) -> str:
     turn, locale = ledger.turn, ledger.setting.locale
     own = [*map(own_words_of, turn.facts), *(receipt.text for receipt in turn.receipts)]
     own += [words for card in turn.cards for words in (card.question, *card.disclosures)]
+    own += _standings(ledger)
+    for span in list(_stalled_acts(text, ledger)):
+        text = _blank(text, *span)
     for words in sorted(filter(None, own), key=len, reverse=True):
         whole = list(_as_sentences(words, text))
         if not whole and not words.startswith(("{", "[")):
@@ -60,6 +70,56 @@ def _as_sentences(words: str, text: str) -> Iterator[tuple[int, int]]:
         if (not before or before[-1] in _ENDS) and (words[-1] in _ENDS or not after or after[0] in _ENDS):
             yield start, end
         start = text.find(words, end)
+
+
+def _standings(ledger: Ledger) -> Iterator[str]:
+    """A phase may read like a deed: "Order A-17 is on its way"."""
+    sentence = ledger.catalogue.sentences.get("record.standing")
+    for fact in ledger.turn.facts:
+        if isinstance(fact, facts.Record) and fact.label and isinstance(sentence, str):
+            for phase in map(choice_label, filter(None, (fact.phase, fact.outcome))):
+                standing = ledger.catalogue.texts.get(phase, phase)
+                yield capitalize(sentence.format(subject=fact.label, standing=standing))
+
+
+def _stalled_acts(text: str, ledger: Ledger) -> Iterator[tuple[int, int]]:
+    """An act that did not go ahead may hold any text of the user's. No fact has it, only the turn's sentence."""
+    names = "|".join(map(re.escape, sorted(filter(None, ledger.labels.values()), key=len, reverse=True)))
+    for before, after in {frame for fact in ledger.turn.facts for frame in _frames(fact, ledger)}:
+        opening = re.escape(before)
+        act = rf"(?:{_DETAILS}|(?!{opening}|{_DETAILS}).)+?"
+        for said in re.finditer(rf"{opening}({act}){re.escape(after)}", ledger.turn.text, re.DOTALL):
+            # The record's name stays, to show which refusal is told of.
+            name = re.search(names, said[1]) if names else None
+            for match in re.finditer(re.escape(said[0]), text):
+                start, end = match.start() + len(before), match.end() - len(after)
+                if name:
+                    yield start, start + name.start()
+                yield start + (name.end() if name else 0), end
+
+
+def _frames(fact: Fact, ledger: Ledger) -> Iterator[tuple[str, str]]:
+    """The words before and after the act, in the built-in sentence on this fact."""
+    match fact:
+        case facts.ActHeld():
+            key = "held" if fact.cause == "case_busy" else f"held.{fact.cause}"
+        case facts.ActRefused():
+            key = "refused.about"
+        case facts.ValueNeeded():
+            key = "needed"
+        case _:
+            return
+    sentence = ledger.catalogue.sentences.get(key)
+    if not isinstance(sentence, str):
+        return
+    # French "de" is "d'" before a vowel.
+    elided = smoothed(sentence, defaultdict(str, action="a"), ledger.catalogue.language)
+    pairs = (pair for each in (sentence, elided) for pair in pairwise(Formatter().parse(each)))
+    for (before, name, *_), (after, following, *_) in pairs:
+        if name == "action" and before:
+            # A full stop does not mark the end of a free text, but the start of the reason does.
+            reason = own_words_of(fact)[:_REASON_START] if following in ("because", "explanation") else ""
+            yield before, after + reason
 
 
 def _users_words(text: str, ledger: Ledger) -> Iterator[tuple[int, int]]:

@@ -31,6 +31,8 @@ class Source:
     senses: set[str] = field(default_factory=set)
     states: set[str] = field(default_factory=set)
     promises: set[str] = field(default_factory=set)
+    # Each amount that names a currency, with those that it may be in.
+    prices: set[tuple[Decimal, str]] = field(default_factory=set)
 
     def add(self, other: "Source") -> None:
         self.values |= other.values
@@ -38,6 +40,7 @@ class Source:
         self.senses |= other.senses
         self.states |= other.states
         self.promises |= other.promises
+        self.prices |= other.prices
 
     def holds(self, figure: Figure) -> bool:
         kinds = _MEETS[figure.kind]
@@ -70,6 +73,9 @@ def source_of(value: object, setting: AppSetting) -> Source:
     source = Source()
     if isinstance(value, Mapping):
         source.values.add(("count", len(value)))
+        amount, currency = str(value.get("amount")), str(value.get("currency")).upper()
+        if _NUMBER.fullmatch(amount) and value.get("currency") and len(currency) == 3:
+            source.prices.add((abs(Decimal(amount)), currency))
         for name, member in value.items():
             source.add(field_source(str(name), member, setting))
     elif isinstance(value, list | tuple | set):
@@ -163,6 +169,7 @@ def _add_line(source: Source, line: Line) -> None:
             source.values.add(("capitals", figure.end - figure.start))
         for reading in figure.readings:
             source.values.update(_spellings(figure, reading))
+            source.prices.update((reading, currency) for currency in figure.currencies)
 
 
 def _spellings(figure: Figure, reading: Any) -> Iterable[tuple[str, Any]]:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from onrecord.reply.guard.clauses import Clause
 from onrecord.reply.guard.languages import Speech
-from onrecord.reply.guard.tenses import AUXILIARIES, Time, helpers_of, time_of
+from onrecord.reply.guard.tenses import AUXILIARIES, Time, goes_on_telling, helpers_of, time_of
 from onrecord.reply.guard.words import VERB_FORMS, Word, tags_in
 
 Denial = Literal["not_done", "cannot", "failed"]
@@ -57,9 +57,8 @@ def find_statements(clauses: Sequence[Clause], speech: Speech) -> list[Statement
         following = clauses[position + 1] if position + 1 < len(clauses) else None
         # What stands in brackets is about the words just before it, and no others.
         is_aside = position > 0 and clause.opens_after("(")
-        here = list(
-            _in_clause(clause, following, clauses[position - 1].words if is_aside else loose, carried, speech)
-        )
+        before = clauses[position - 1].words if is_aside else loose
+        here = list(_in_clause(clause, following, before, carried, speech, clauses[:position]))
         if here:
             found += here
             last, loose = (None, loose) if is_aside else (here[-1], [])
@@ -79,7 +78,12 @@ def _lacks_subject(clause: Clause) -> bool:
 
 
 def _in_clause(
-    clause: Clause, following: Clause | None, loose: Sequence[Word], carried: Statement | None, speech: Speech
+    clause: Clause,
+    following: Clause | None,
+    loose: Sequence[Word],
+    carried: Statement | None,
+    speech: Speech,
+    earlier: Sequence[Clause],
 ) -> Iterator[Statement]:
     is_label = bool(following and following.opens_after(":"))
     for index, verb in enumerate(clause.words):
@@ -95,6 +99,8 @@ def _in_clause(
         elif loose and start and not clause.opens_with("and") and not _has_value(loose):
             subject = clause.words[:start]
         time = time_of(clause, index, helpers, speech, is_label=is_label)
+        if time is None and start == 0 and goes_on_telling(clause, index, earlier):
+            time, helpers, subject = "done", helpers | {"speaker"}, []
         if time is None:
             continue
         by_speaker = "speaker" in helpers or ("own" in verb.tags and helpers.isdisjoint(AUXILIARIES))

@@ -1,6 +1,7 @@
 """When a verb says that its deed happens, from its form and the helping words around it."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
+from itertools import pairwise
 from typing import Literal
 
 from onrecord.reply.guard.clauses import Clause
@@ -13,6 +14,7 @@ Time = Literal["done", "state", "doing", "will"]
 AUXILIARIES = frozenset({"have", "be", "passive", "being", "will", "expect", "can", "modal", "managed"})
 _HELPING = AUXILIARIES | {"speaker", "you", "not", "aside"}
 _PARTICULAR = frozenset({"pointer", "value", "you", "now", "earlier", "speaker"})
+_TOLD = frozenset({"done", "have", "aside"})
 # A headline such as "Refund of 20 sent" has no more words before its verb.
 _LONGEST_HEADLINE = 7
 
@@ -61,6 +63,35 @@ def time_of(clause: Clause, index: int, helpers: Set[str], speech: Speech, *, is
     if "does" in forms and _is_speakers(clause, index, helpers, speech):
         return "doing"
     return None
+
+
+def goes_on_telling(clause: Clause, index: int, earlier: Sequence[Clause]) -> bool:
+    """Whether this verb with no subject is the speaker's next deed: "I found it and cancelled it"."""
+    verb, after = clause.words[index], clause.words[index + 1 :]
+    if not clause.opens_with("and") or "done" not in verb.tags or verb.tags & {"base", "unlisted"}:
+        return False
+    if after and not (_starts_object(after[0]) or after[0].tags & {"you", "link"} or verb.text.count(" ")):
+        return False  # "... and cancelled orders" are things.
+    for each in reversed(earlier):
+        if each.supposed or each.tags & (AUXILIARIES - {"have", "managed"} | {"not"}) or _is_users(each):
+            return False
+        if "speaker" in each.tags:
+            return True
+        first = next((word for word in each.words if "aside" not in word.tags), None)
+        if first and "done" in first.tags:
+            if each.opener is None or each.opens_after("!", ":", ";", "—", "–", "-") or each is earlier[0]:
+                return True  # A headline: "Refunded 20 and cancelled the order."
+        elif each.tags & {"done", "have"}:
+            return False
+    return False
+
+
+def _is_users(clause: Clause) -> bool:
+    """ "I see you booked it", and not "I sent you the form"."""
+    return any(
+        "you" in word.tags and "speaker" not in clause.words[max(0, place - 1)].tags and next_.tags & _TOLD
+        for place, (word, next_) in enumerate(pairwise(clause.words))
+    )
 
 
 def _of_idiom(clause: Clause, index: int, helpers: Set[str]) -> Time | None:

@@ -31,6 +31,10 @@ def check_values(lines: Sequence[Line], claimed: Claimed, ledger: Ledger) -> Ite
             doubts[index] = "is not what the receipt shows"
     if doubts:
         _clear_arithmetic([figure for _, figure in shown], doubts)
+    # No sum turns one currency into another, so these come after the arithmetic.
+    for index, (line, figure) in enumerate(shown):
+        if index not in doubts and _is_other_money(figure, claimed.get(line.start + figure.start), ledger):
+            doubts[index] = "is on record in another currency"
     for index, doubt in doubts.items():
         line, (start, end, *_) = shown[index]
         yield line.problem("unknown_value", (start, end), f"“{line.text[start:end]}” {doubt}.")
@@ -67,6 +71,17 @@ def _is_on_record(figure: Figure, ledger: Ledger) -> bool:
         days |= {("date", day) for each in figure.readings for day in _day_before(each, now.year)}
     is_today = not {(now.year, now.month, now.day), (now.month, now.day)}.isdisjoint(figure.readings)
     return is_today or any(not days.isdisjoint(source.values) for source in sources)
+
+
+def _is_other_money(figure: Figure, claim: tuple[Subject, Sequence[Done]] | None, ledger: Ledger) -> bool:
+    """An amount that is on record with no currency may be given any."""
+    if not figure.currencies:
+        return False
+    sources = [done.shown for done in claim[1]] if claim else [*ledger.on_record, *ledger.said_by_user]
+    known = {
+        currency for source in sources for amount, currency in source.prices if amount in figure.readings
+    }
+    return bool(known) and known.isdisjoint(figure.currencies)
 
 
 def _day_before(day: tuple[int, ...], this_year: int) -> Iterator[tuple[int, ...]]:

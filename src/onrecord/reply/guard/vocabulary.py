@@ -24,7 +24,7 @@ class Deed:
     """An operation that changes something.
 
     `senses` are those of its own verb, and `mentions` all in its description. `things` are the stems that its
-    name acts on, and `details` those of its arguments and their choices.
+    name acts on, and `details` those of its arguments and their `choices`.
     """
 
     name: str
@@ -32,6 +32,7 @@ class Deed:
     mentions: Set[str]
     things: Set[str]
     details: Set[str]
+    choices: Set[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,8 +122,12 @@ def _deed(
     labels = list(_labels(signature.arguments.values()))
     described = [*name, *_words(" , ".join([operation.description, *labels]))]
     mentions = {sense for word in described for sense in (*word.senses, *word.names)}
+    choices = [choice.label for argument in signature.arguments.values() for choice in argument.choices]
     return Deed(
-        operation.name, senses, mentions, _stems(things, catalogue) - nouns, _stems(labels, catalogue) - nouns
+        operation.name,
+        senses,
+        mentions,
+        *(_stems(each, catalogue) - nouns for each in (things, labels, choices)),
     )
 
 

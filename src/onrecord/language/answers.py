@@ -14,6 +14,7 @@ from onrecord.language.phrases import Phrases, stems
 from onrecord.language.scene import OpenObligation, OpenTarget, OpenValue, Scene, Waiting
 from onrecord.language.set_phrases import talk_in
 from onrecord.language.slots import LONG_TEXT, SHORT_TEXT, TEXT, Slot
+from onrecord.language.unseen import has_free_text, is_just_the_value, tells_where_from
 from onrecord.language.vocabulary import Lexicon, vocabulary_of
 from onrecord.text.names import humanize
 from onrecord.text.values import Found, Kind, find_values
@@ -99,14 +100,29 @@ def with_bare_text(found: Attempt, earlier: Earlier) -> Attempt:
     return replace(found, filled={slot: body.text, **found.filled}, left_over=())
 
 
+def is_a_doubtful_answer(found: Attempt, scene: Scene) -> bool:
+    """Whether an answer that would be stored unseen gets a card after all."""
+    if not found.lexicon.runs_unseen:
+        return False
+    texts = {slot: value for slot, value in found.filled.items() if slot.kind in TEXT}
+    if has_free_text(texts, found.passage):
+        return not (speaks_english(scene) and is_just_the_value(found.passage, texts))
+    return tells_where_from(found.passage, found.lexicon)
+
+
+def speaks_english(scene: Scene) -> bool:
+    """The words that give away a request, a plea or a doubt are known in English only."""
+    return scene.setting.locale.startswith("en")
+
+
 def as_answer(found: Attempt, scene: Scene) -> Act | Correction:
+    name, wants_card = found.lexicon.name, is_a_doubtful_answer(found, scene)
     if isinstance(scene.open, OpenObligation):
-        return Act(found.lexicon.name, found.target or scene.open.case.id, found.arguments)
+        return Act(name, found.target or scene.open.case.id, found.arguments, wants_card=wants_card)
     case = scene.open.waiting.case if scene.open else None
     # Two acts of one operation may wait. The engine takes the one that was asked about.
-    return Correction(
-        found.arguments, found.lexicon.name, None if case and case.id == found.target else found.target
-    )
+    target = None if case and case.id == found.target else found.target
+    return Correction(found.arguments, name, target, wants_card=wants_card)
 
 
 def bare_value(message: Passage, scene: Scene) -> Attempt | None:

@@ -14,6 +14,7 @@ from onrecord.language.answers import (
     gives_a_reason,
     open_thread,
     read_message,
+    speaks_english,
     whole_text,
 )
 from onrecord.language.passage import Passage, words_of
@@ -21,6 +22,7 @@ from onrecord.language.picking import pick_confirmation, pick_option
 from onrecord.language.scene import Interpreter, OpenObligation, Reading, Scene, Waiting
 from onrecord.language.slots import as_arguments
 from onrecord.language.stance import awaiting_confirmation, with_stance
+from onrecord.language.unseen import has_free_text
 from onrecord.text.assent import read_assent
 from onrecord.turn.moves import Act, Ambiguous, Assent, Click, Move, Question, Remark, Unclear
 
@@ -78,7 +80,9 @@ def _names_something(message: Passage, scene: Scene, confirmations: Sequence[Wai
     if len(confirmations) > 1:
         return pick_confirmation(message, confirmations, scene)
     found = bare_value(message, scene)
-    return as_answer(found, scene) if found else None
+    if not found or (has_free_text(found.filled, found.passage) and not speaks_english(scene)):
+        return None
+    return as_answer(found, scene)
 
 
 def _yes_or_no(text: str, scene: Scene, shown: Sequence[Waiting]) -> tuple[Sequence[Move], str] | None:

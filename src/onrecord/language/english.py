@@ -21,6 +21,7 @@ HEDGES = Phrases("if, unless, maybe, perhaps, might, only, yet, until")
 DETERMINERS = Phrases("a, an, the, my, our, your, this, that, his, her, their, some")
 OWNED = Phrases("the, my, our, this, that")
 PREPOSITIONS = Phrases("to, into, onto, from, on, in, at, for, of, with, under, by, as, off, out, until")
+PARTICLES = Phrases("on, off, in, out, up, down")
 BACK_REFERENCES = Phrases("it, its, it's, that, this, them, they, those, these, one, same, both, other")
 PERSONAL = Phrases("i, i've, i'm, my, me, we, our, mine, it, its, it's, that, this")
 ADDRESSEE = Phrases("you, you're, you've, your, this")
@@ -134,6 +135,8 @@ ASKS_WHAT_IS_POSSIBLE = Phrases("""what can i do, what can you do, what else can
     what can be done, what things can""")
 ASKS_ABOUT_THE_PROPOSAL = Phrases("""would that, would it, would this, will that, will this, would change, will change,
     would happen, will happen, am i confirming, am i agreeing, does that change, does that do, the change""")
+ASKS_WHAT = Phrases("what, which, how much, how many")
+OF_A_CHANGE = Phrases("be, change, affect, do, mean, leave, look, make, cost, come to, end, last")
 # A question with one of these is put to a business, even if it has none of the app's words.
 CUSTOM = Phrases("""you, your, my, our, i, we, me, it, this, that, there, they, included, include, includes, allowed,
     available, open, close, closed, cost, costs, price, prices, fee, fees, charge, extra, free, policy, required,
@@ -237,7 +240,9 @@ TAKES_UP = stems("book reserve buy purchase rent order schedule reservation")
 WANTS_IT = Phrases("take it, take that, take this, want it, want this, want that")
 FINDS = stems("find search lookup locate browse discover recommend suggest")
 LOOKS_FOR = Phrases("look for, looking for")
-PRAISES = Phrases("sounds, seems, looks, works, would be great, would be perfect, is perfect, is great, is good")
+PRAISES = Phrases(
+    "sounds, seems, looks, works, would be great, would be perfect, is perfect, is great, is good"
+)
 THE_WHOLE = Phrases("""all, all of it, all of, it all, everything, in full, the full amount, the whole amount, full,
     the whole thing, the lot, the rest, the remainder, what's left, whole, entire""")
 HALF = Phrases("half, half of it, half of")

@@ -8,6 +8,8 @@ from onrecord.language.phrases import stems
 from onrecord.records.fields import members
 from onrecord.text.money import Money
 
+_ANY_SUM = stems("amount total sum money value so far already")
+
 
 def fill_share(sheet: Sheet) -> None:
     slots = [slot for slot in sheet.open_slots(["number"]) if slot.is_amount and slot not in sheet.doubted]
@@ -41,8 +43,10 @@ def _what_is_left(sheet: Sheet) -> Decimal | None:
         for look, value in fields.values()
         if isinstance(value, Decimal | Money)
     }
-    wholes = [value for label, value in sums.items() if not label <= sheet.lexicon.naming]
-    taken = [value for label, value in sums.items() if label <= sheet.lexicon.naming]
+    # "Amount refunded" is `refunded` by another name. A bare "total" is nobody's count.
+    counts = [label for label in sums if (label - _ANY_SUM or label) <= sheet.lexicon.naming]
+    wholes = [value for label, value in sums.items() if label not in counts]
+    taken = [sums[label] for label in counts]
     if len(wholes) + (not wholes) * len(taken) != 1:
         return None
     left = wholes[0] - sum(taken) if wholes else taken[0]

@@ -13,6 +13,7 @@ from onrecord.language.model.message import Clause, Message, is_within, overlap
 from onrecord.language.model.offer import form_of
 from onrecord.language.passage import Token, words_of
 from onrecord.language.phrases import stems
+from onrecord.language.unseen import lacks_its_verb, tells_where_from
 from onrecord.language.vocabulary import Lexicon
 from onrecord.records.arguments import NUMBERS
 from onrecord.records.registry import Signature
@@ -54,8 +55,10 @@ def _says_exactly(clause: Clause, finding: Finding, message: Message) -> bool:
         return False
     lexicon = message.lexicons[finding.operations[0]]
     rest = [token for token in clause.passage.tokens if not is_within(token, finding.used)]
+    doubt = tells_where_from if move.arguments.keys() & lexicon.signature.arguments.keys() else lacks_its_verb
     return (
         _is_a_request(clause, lexicon)
+        and not doubt(clause.passage, lexicon)
         and _has_exact_values(clause, finding, lexicon.signature, message)
         and not _may_mean_another_record(clause, message)
         and all(_belongs(token, lexicon) for token in rest)

@@ -12,14 +12,15 @@ from onrecord.language.reading.questions import Inquiry, about_records
 from onrecord.language.reading.request import Request
 from onrecord.language.reading.requesting import start
 from onrecord.language.scene import Scene
+from onrecord.text.names import humanize
 from onrecord.turn.moves import Act, Question, Unclear
 
 
 def read_question(agenda: Agenda, clause: Clause) -> None:
     while agenda.clauses and _asks_the_same_of_more(agenda.clauses[0], clause):
         clause = clause.through(agenda.clauses.pop(0), agenda.message)
-    if agenda.is_pending and english.ASKS_ABOUT_THE_PROPOSAL.find(clause.words):
-        agenda.items.append(Question("proposal", words=clause.text))
+    if agenda.is_pending and (cue := english.ASKS_ABOUT_THE_PROPOSAL.find(clause.words)):
+        agenda.items.append(_about_the_waiting_act(clause, cue, agenda.scene))
         return
     inquiry = about_records(clause.passage, agenda.scene)
     operations = _operations_that_answer(clause, agenda.chooser)
@@ -37,6 +38,23 @@ def open_question(clause: Clause, chooser: Chooser) -> Question | Unclear:
     """A question that neither a record nor an operation answers."""
     is_ours = chooser.scene.has_knowledge or chooser.concerns_the_app(clause.passage)
     return Question("knowledge", words=clause.text) if is_ours else Unclear(clause.text)
+
+
+def _about_the_waiting_act(clause: Clause, cue: range, scene: Scene) -> Question:
+    """A card shows what would change. It does not say how long that would take."""
+    words = clause.words
+    is_on_the_card = (
+        words[cue.stop - 1] not in ("it", "that", "this")
+        or english.ASKS_WHAT.at(clause.bare_words)
+        or cue.stop == len(words)
+        or english.OF_A_CHANGE.find(words[cue.stop :])
+    )
+    if is_on_the_card:
+        return Question("proposal", words=clause.text)
+    # A search needs to be told what "it" is.
+    names = [humanize(each.signature.name) for each in scene.asked[:1]]
+    spelled = [*words[: cue.stop - 1], "the", *names, *words[cue.stop :]]
+    return Question("knowledge", words=" ".join(spelled) if names else clause.text)
 
 
 def read_supposition(agenda: Agenda, clause: Clause) -> None:

@@ -97,7 +97,8 @@ def _as_correction(request: Request, waiting: Waiting, agenda: Agenda) -> Reques
     if clause.mood == "question":
         return Question("knowledge", words=clause.text)
     if agenda.stance:
-        return None
+        is_unread = agenda.stance == "agrees" and found.left_over and _asks_for_more(clause, agenda)
+        return Unclear(clause.text) if is_unread else None
     # Asking for the same again is an act like any other, and is owed its result.
     request.attempt, request.rivals = kept, []
     repeats_the_card = filled == found.filled and (bool(filled) or found.is_hinted)
@@ -126,7 +127,11 @@ def _asks_for_more(clause: Clause, agenda: Agenda) -> bool:
     has_a_value = any(token.found or token.kind in ("code", "quotation") for token in clause.passage.tokens)
     if agenda.stance == "refuses":
         return has_a_value or clause.mood in ("request", "enquiry")
-    return has_a_value or clause.corrects or (clause.adds and clause.mood != "statement")
+    if has_a_value or clause.corrects or (clause.adds and clause.mood != "statement"):
+        return True
+    # "Yes, to my other card" wants something that the next yes would not do.
+    qualifies = clause.mood == "fragment" and clause.words[0] in english.PREPOSITIONS
+    return qualifies or clause.mood in ("request", "enquiry")
 
 
 def _unless_idle(clause: Clause, agenda: Agenda) -> Unclear | None:

@@ -11,6 +11,7 @@ from onrecord.language import english
 from onrecord.language.filling import Attempt, Earlier
 from onrecord.language.reading.clauses import Clause
 from onrecord.language.slots import as_arguments
+from onrecord.language.unseen import lacks_its_verb, tells_where_from
 from onrecord.turn.moves import Act, Ambiguous, Condition, Correction, Move, Question, Unclear
 
 
@@ -75,7 +76,7 @@ class Request:
             yield Unclear(self.clause.text)
             return
         move = Correction(found.arguments, name, found.target, self.adds) if self.corrects else found.act
-        yield replace(move, wants_card=self.wants_card)
+        yield replace(move, wants_card=self.wants_card or (not self.corrects and _may_be_misread(found)))
         if self.conditions:
             yield Condition(self.conditions[0], self.case_name, name)
         elif words := self.strange or [self.clause.text] * self._has_a_doubt_that_nobody_would_ask():
@@ -87,6 +88,12 @@ class Request:
         return any(not slot.required or slot.value_in(values) is not None for slot in self.attempt.doubted)
 
 
+def _may_be_misread(found: Attempt) -> bool:
+    doubt = tells_where_from if found.filled else lacks_its_verb
+    return found.lexicon.runs_unseen and doubt(found.passage, found.lexicon)
+
+
 def _offered(found: Attempt) -> Act:
     """Picking an operation from a list confirms none of its values, so doubtful ones are shown afterwards."""
-    return replace(found.act, wants_card=found.lexicon.runs_unseen and bool(found.left_over and found.filled))
+    is_doubtful = found.filled and (found.left_over or _may_be_misread(found))
+    return replace(found.act, wants_card=found.lexicon.runs_unseen and bool(is_doubtful))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from onrecord.language import english
-from onrecord.language.answers import with_bare_text
+from onrecord.language.answers import is_a_doubtful_answer, with_bare_text
 from onrecord.language.filling import Attempt, Earlier, attempt
 from onrecord.language.reading.afterthoughts import after_a_change
 from onrecord.language.reading.agenda import Agenda
@@ -50,6 +50,7 @@ def start(agenda: Agenda, fresh: list[Attempt], clause: Clause, *, is_answer: bo
         unseen = each.lexicon.runs_unseen
         request = Request(_with_the_case_named_before(each, agenda), clause, rivals)
         request.wants_card = unseen and _only_wonders(clause)
+        request.wants_card |= is_answer and is_a_doubtful_answer(each, agenda.scene)
         request.check_words(each)
         if unseen and not is_answer and not _is_plainly_asked(each, clause):
             request.strange = request.strange or [clause.text]
@@ -86,7 +87,9 @@ def _continue_waiting_act(agenda: Agenda, clause: Clause, fresh: list[Attempt]) 
             targets = {lexicon.signature.targets[0].name: asked.case.id, **onward.targets}
             start(agenda, [replace(onward, targets=targets)], clause, is_answer=True)
         else:
-            agenda.add(across_turns(earlier, onward, clause), onward)
+            request = across_turns(earlier, onward, clause)
+            request.wants_card |= is_a_doubtful_answer(onward, agenda.scene)
+            agenda.add(request, onward)
         return True
     return False
 

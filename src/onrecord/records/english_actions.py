@@ -33,6 +33,9 @@ unblock unlink unlock unsubscribe update upgrade void waive
 _PAST = _IRREGULAR | {verb: f"{verb.removesuffix('e')}ed" for verb in _REGULAR.split()}
 _NOT_VERBS = frozenset({"a", "an", "the", "this", "tool", "function", "helper", "for", "when", "if", "use"})
 _PARTICLES = frozenset({"back", "up", "out", "in", "off", "on", "down"})
+_PREPOSITIONS = frozenset({"to", "from", "for", "as", "with", "by", "at", "into", "until"})
+# What follows these is their object: one applies for a refund, and does not apply an order for it.
+_PREPOSITIONAL = frozenset({"apply for", "pay for", "file for", "charge for", "check for"})
 _SENDERS = frozenset(
     {"send", "resend", "email", "print", "issue", "request", "book", "schedule", "order", "get"}
 )
@@ -50,6 +53,11 @@ def template(signature: Signature, given: Collection[str]) -> str:
     verb, thing = _split_name(signature.name, first.workflow.noun)
     if not verb:
         return _from_summary(signature, subject) or f"{humanize(signature.name)} {subject}"
+    preposition, _, rest = thing.partition(" ")
+    if f"{verb} {preposition}" in _PREPOSITIONAL and rest:
+        return f"{verb} {preposition} the {rest} on {subject}"
+    if preposition in _PREPOSITIONS and rest:
+        return f"{verb} {subject} {thing}"
     amount = next((name for name in values if signature.arguments[name].is_amount), None)
     if amount and not thing:
         if len(further) == 1 and verb in ("transfer", "move", "send"):
@@ -111,7 +119,11 @@ def _from_summary(signature: Signature, subject: str) -> str | None:
     """ "Check the status of an order" says what the name `order_status` does not."""
     said = command(signature).replace("{", "{{").replace("}", "}}")
     noun = re.escape(signature.targets[0].workflow.noun)
-    said, found = re.subn(rf"\b(?:an?|the|your) {noun}$", subject, said)
+    record = rf"\b(?:an?|the|your) {noun}"
+    # A verb that is not listed shows itself by having the record as its object: "Insure a parcel".
+    if match := re.fullmatch(rf"([\w-]+) {record}((?: (?:{'|'.join(_PREPOSITIONS)}|against) .*)?)", said):
+        return f"{match[1]} {subject}{match[2]}"
+    said, found = re.subn(rf"{record}$", subject, said)
     return said if found and starts_with_verb(said) else None
 
 

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic.fields import FieldInfo
@@ -109,7 +109,7 @@ class Registry:
                 f"requires= of {operation.name} runs before {min(early)!r} is known. "
                 f"Check that in {operation.name} itself."
             )
-        return Signature(operation, tuple(targets), arguments)
+        return Signature(operation, tuple(_called(each, targets) for each in targets), arguments)
 
     def _workflow_of(self, operation: Operation, parameter: inspect.Parameter) -> Workflow[Any] | None:
         kind = bare_type(parameter.annotation)
@@ -126,6 +126,12 @@ class Registry:
                 f"{matches[1].name!r}. Give each workflow its own model; an empty subclass will do."
             )
         return matches[0] if matches else None
+
+
+def _called(target: Target, targets: list[Target]) -> Target:
+    """A parameter's name may be just `p`, so it is shown only to tell two records of one kind apart."""
+    has_twin = any(other is not target and other.workflow is target.workflow for other in targets)
+    return target if has_twin else replace(target, label=target.workflow.noun)
 
 
 def _field(parameter: inspect.Parameter) -> FieldInfo:

@@ -15,6 +15,7 @@ class Membership(BaseModel):
     newsletter: bool = True
     nickname: str = "none"
     locker: int = 1
+    guests: int = 0
 
 
 @pytest.fixture
@@ -35,6 +36,11 @@ def gym(make_app):
     def change_locker(membership: Membership, locker: int) -> None:
         """Change the locker."""
         membership.locker = locker
+
+    @memberships.operation(confirm=False, examples=["add a guest pass", "I need two guest passes"])
+    def add_guest_passes(membership: Membership, count: int) -> None:
+        """Add guest passes."""
+        membership.guests += count
 
     async def open_chat(locale="en", **settings):
         app = make_app(memberships, **settings)
@@ -98,3 +104,18 @@ async def test_text_in_another_language_goes_to_the_model(gym):
     turn = await chat.say("basta newsletter")
     assert turn.model_calls == 1
     assert list(drafted(turn)) == ["newsletter"]
+
+
+@pytest.mark.parametrize("words", ["remove 2 guest passes", "cancel 2 guest passes"])
+async def test_taking_away_is_not_read_as_adding(gym, words):
+    assert not (await talk(await gym(), words, "2")).receipts
+
+
+@pytest.mark.parametrize(
+    ("words", "is_a_question"), [("can I bring a guest?", True), ("can I buy a guest pass?", False)]
+)
+async def test_asking_leave_with_one_word_of_an_operation_is_a_question(gym, tmp_path, words, is_a_question):
+    (folder := tmp_path / "faq").mkdir()
+    (folder / "faq.md").write_text("# Can I bring a guest?\n\nEach member may bring one guest.\n")
+    turn = await (await gym(knowledge=folder)).say(words)
+    assert ("Each member" in turn.text) == is_a_question

@@ -352,6 +352,7 @@ SAME_THING = (
 )
 # An operation named by one of these, with a record and no amount, is also what "cancel" asks for.
 CANCELS = stems("cancel withdraw retract end drop discontinue unsubscribe")
+REMOVES = stems("remove delete erase deduct subtract")
 CREATES = stems("book reserve schedule arrange request submit file open place order create log make apply")
 SEEKS = Phrases("find, search, searching, look for, looking for, look up, lookup, locate, browse, discover")
 GENERAL_VERBS = stems("""make set change update put use give take get add switch turn move send pay modify edit keep

@@ -10,6 +10,7 @@ from onrecord.language.passage import Passage, words_of
 from onrecord.language.phrases import stem, stems
 from onrecord.language.router import Route, Router
 from onrecord.language.scene import Scene
+from onrecord.language.slots import with_synonyms
 from onrecord.language.vocabulary import Lexicon, vocabulary_of
 from onrecord.text.names import humanize
 
@@ -207,11 +208,28 @@ def _asks_for_another_action(found: Attempt) -> bool:
     verb, creates = passage.tokens[index].stem, found.lexicon.signature.operation.creates
     if verb in english.CANCELS and (creates or found.lexicon.reads_only):
         return True
+    takes_away = verb in english.CANCELS or verb in english.REMOVES
+    if takes_away and found.lexicon.name.startswith("add_"):
+        return True
     if found.is_named or (creates and verb in english.CREATES):
         return False
     is_opposite = verb.removeprefix("un") in known or f"un{verb}" in known
     return is_opposite or (
         verb not in english.GENERAL_VERBS and any(verb in line for line in english.SAME_ACTION)
+    )
+
+
+def only_shares_a_word(found: Attempt) -> bool:
+    """ "Can I bring a guest?" has neither the verb nor the whole object of `add_guest_passes`."""
+    lexicon, passage = found.lexicon, found.passage
+    verb, thing = passage.word(_verb_at(passage)), humanize(lexicon.name).split()[1:]
+    return (
+        not (found.gives_something or found.described or lexicon.is_well_taught or lexicon.reads_only)
+        and verb not in english.FILLER
+        and stem(verb) not in lexicon.known
+        and "my" not in passage.words
+        and len(thing) > 1
+        and not stems(thing) <= with_synonyms(stems(passage.words))
     )
 
 

@@ -7,13 +7,14 @@ from onrecord.language.answers import is_a_doubtful_answer, with_bare_text
 from onrecord.language.filling import Attempt, Earlier, attempt
 from onrecord.language.reading.afterthoughts import after_a_change
 from onrecord.language.reading.agenda import Agenda
+from onrecord.language.reading.chooser import only_shares_a_word
 from onrecord.language.reading.clauses import Clause
 from onrecord.language.reading.continuing import across_turns, is_a_continuation, within_message
 from onrecord.language.reading.plurals import one_for_each_case, two_in_one
 from onrecord.language.reading.request import Request
 from onrecord.language.reading.steering import steering_move
 from onrecord.language.scene import OpenObligation, Scene
-from onrecord.turn.moves import Click, Withdrawal
+from onrecord.turn.moves import Click, Question, Withdrawal
 
 
 def read_request(agenda: Agenda, clause: Clause) -> None:
@@ -28,6 +29,8 @@ def read_request(agenda: Agenda, clause: Clause) -> None:
         return
     if act := after_a_change(agenda, clause):
         agenda.items.append(act)
+    elif _asks_what_is_allowed(clause, fresh, agenda.scene):
+        agenda.items.append(Question("knowledge", words=clause.text))
     elif fresh and fresh[0].left_over and (halves := two_in_one(clause, agenda.chooser)):
         for half in halves:
             start(agenda, agenda.chooser.choose(half.passage), half)
@@ -92,6 +95,11 @@ def _continue_waiting_act(agenda: Agenda, clause: Clause, fresh: list[Attempt]) 
             agenda.add(request, onward)
         return True
     return False
+
+
+def _asks_what_is_allowed(clause: Clause, fresh: list[Attempt], scene: Scene) -> bool:
+    asks_leave = scene.has_knowledge and english.ASKS_LEAVE.at(clause.bare_words)
+    return bool(asks_leave and fresh) and all(map(only_shares_a_word, fresh))
 
 
 def _a_value_follows(agenda: Agenda) -> bool:

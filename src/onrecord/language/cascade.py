@@ -30,12 +30,6 @@ from onrecord.turn.moves import Act, Ambiguous, Assent, Click, Move, Question, R
 _LONGEST_PLAIN_ANSWER = 300
 
 
-def read_plain(text: str, scene: Scene) -> Sequence[Move] | None:
-    """The moves of a plain answer to what is open, or None if the message needs an interpreter."""
-    plain = _read_answer(text, scene)
-    return plain[0] if plain and not plain[1] else None
-
-
 async def understand(text: str, scene: Scene, interpreter: Interpreter) -> Reading:
     if scene.attachments and not text.strip():
         # A file alone is read, and asks for nothing.

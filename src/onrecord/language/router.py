@@ -51,7 +51,9 @@ class Router:
         labels = np.repeat(np.arange(len(sentences)), [len(each) for each in sentences.values()])
         wanted = np.eye(len(sentences), dtype=np.float32)[labels]
         self._known = encoder.encode([sentence for each in sentences.values() for sentence in each])
-        inverse = np.linalg.inv(self._kernel(self._known) + RIDGE * np.eye(len(labels), dtype=np.float32))
+        inverse = np.linalg.inv(
+            _kernel(self._known @ self._known.T) + RIDGE * np.eye(len(labels), dtype=np.float32)
+        )
         self._weights = inverse @ wanted
         self._firsts = np.searchsorted(labels, np.arange(len(sentences)))
         self._discounts = np.where(wanted.sum(axis=0) < WELL_TAUGHT, ONE_EXAMPLE_DISCOUNT, np.inf)
@@ -67,8 +69,10 @@ class Router:
         talk = {kind: float((vectors @ vector).max()) for kind, vectors in self._talk.items()}
         if not self._names:
             return Route({}, {}, 0, talk)
-        scores = self._kernel(vector) @ self._weights
-        nearest = np.maximum.reduceat(self._known @ vector, self._firsts)
+        # Not `@`: at this size BLAS wakes its threads, which then spin for longer than the whole turn takes.
+        cosines = np.einsum("ij,j->i", self._known, vector)
+        scores = np.einsum("i,ij->j", _kernel(cosines), self._weights)
+        nearest = np.maximum.reduceat(cosines, self._firsts)
         closeness = np.maximum(self._middles @ vector, nearest - self._discounts)
         return Route(self._by_name(scores), self._by_name(closeness), float(nearest.max()), talk)
 
@@ -79,8 +83,9 @@ class Router:
     def _by_name(self, values: np.ndarray) -> dict[str, float]:
         return dict(zip(self._names, values.tolist(), strict=True))
 
-    def _kernel(self, vectors: Vectors) -> Vectors:
-        return np.asarray(np.exp(SHARPNESS * (vectors @ self._known.T - 1)), np.float32)
+
+def _kernel(cosines: Vectors) -> Vectors:
+    return np.asarray(np.exp(SHARPNESS * (cosines - 1)), np.float32)
 
 
 @cache

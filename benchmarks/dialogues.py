@@ -12,8 +12,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from itertools import groupby
-from tempfile import TemporaryDirectory
 
 from benchmarks.sgd import (
     NO_PREFERENCE,
@@ -22,7 +20,7 @@ from benchmarks.sgd import (
     Dialogue,
     Exchange,
     Service,
-    build_app,
+    conversations,
     read_command_line,
 )
 from onrecord import Act, Card, Conversation, Refuse, Turn
@@ -202,16 +200,9 @@ def difference(ours: Call, theirs: Call) -> str:
 
 async def replay(dialogues: Iterable[Dialogue], hear: Callable[[str], object] = lambda _: None) -> Report:
     report = Report()
-    ordered = sorted(dialogues, key=lambda dialogue: dialogue.service.name)
-    with TemporaryDirectory() as folder:
-        for service, its_dialogues in groupby(ordered, lambda dialogue: dialogue.service):
-            fake = FakeService(service)
-            db = f"sqlite:///{folder}/{service.name}.db"
-            async with build_app(service, fake, db=db, clock=lambda fake=fake: fake.now) as app:
-                for dialogue in its_dialogues:
-                    report.dialogues += 1
-                    chat = app.conversation(dialogue.id, user=dialogue.id)
-                    await Replay(dialogue, chat, fake, report, hear).run()
+    async for dialogue, chat, fake in conversations(dialogues, FakeService):
+        report.dialogues += 1
+        await Replay(dialogue, chat, fake, report, hear).run()
     return report
 
 

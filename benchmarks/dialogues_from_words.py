@@ -13,8 +13,6 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from decimal import Decimal, InvalidOperation
-from itertools import groupby
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.sgd import (
@@ -25,7 +23,7 @@ from benchmarks.sgd import (
     Service,
     Utterance,
     Values,
-    build_app,
+    conversations,
     read_command_line,
 )
 from onrecord import Act, Ambiguous, Conversation, Correction, Refuse, Turn, Withdrawal
@@ -179,15 +177,8 @@ async def score(dialogue: Dialogue, listener: Listener, counts: Counter[str]) ->
 
 async def run(dialogues: Iterable[Dialogue], hear: Callable[[str], object] = lambda _: None) -> Report:
     report: Report = defaultdict(Counter)
-    ordered = sorted(dialogues, key=lambda dialogue: dialogue.service.name)
-    with TemporaryDirectory() as folder:
-        for service, its_dialogues in groupby(ordered, lambda dialogue: dialogue.service):
-            fake = FakeService(service)
-            db = f"sqlite:///{folder}/{service.name}.db"
-            async with build_app(service, fake, db=db, clock=lambda fake=fake: fake.now) as app:
-                for dialogue in its_dialogues:
-                    chat = app.conversation(dialogue.id, user=dialogue.id)
-                    await score(dialogue, Listener(chat, fake, hear), report[service.name])
+    async for dialogue, chat, fake in conversations(dialogues, FakeService):
+        await score(dialogue, Listener(chat, fake, hear), report[dialogue.service.name])
     return report
 
 

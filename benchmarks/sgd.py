@@ -12,7 +12,9 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
 from inspect import Parameter, Signature
+from itertools import groupby
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, TypeAdapter, create_model
@@ -244,3 +246,15 @@ def _utterance(turn: dict[str, Any]) -> Utterance:
     rows = range(max(map(len, offered.values()), default=0))
     offers = [{slot: values[row % len(values)] for slot, values in offered.items()} for row in rows]
     return Utterance(turn["utterance"], acts, spellings, offers)
+
+
+async def conversations(dialogues, make_fake):
+    """Each dialogue with a new conversation in its service's app, and the fake service behind that app."""
+    ordered = sorted(dialogues, key=lambda dialogue: dialogue.service.name)
+    with TemporaryDirectory() as folder:
+        for service, its_dialogues in groupby(ordered, lambda dialogue: dialogue.service):
+            fake = make_fake(service)
+            db = f"sqlite:///{folder}/{service.name}.db"
+            async with build_app(service, fake, db=db, clock=lambda fake=fake: fake.now) as app:
+                for dialogue in its_dialogues:
+                    yield dialogue, app.conversation(dialogue.id, user=dialogue.id), fake

@@ -10,11 +10,10 @@ from onrecord.facts.english_labels import with_article
 from onrecord.facts.wording import Wording
 from onrecord.text.names import capitalize, end_sentence, is_plural
 from onrecord.turn.ask import Answer
-from onrecord.turn.state import Confirming, Note
+from onrecord.turn.state import PARTINGS, Confirming, Note
 
 MAX_QUOTED = 200
 _GROUPS = {"record": "record", "state_value": "record", "operation_available": "offers"}
-_PARTINGS = ("remark.goodbye", "remark.enough")
 
 
 class Passage(NamedTuple):
@@ -182,7 +181,7 @@ def _ask(answer: Answer, wording: Wording) -> Iterator[str]:
         )
     elif answer.question:
         yield answer.question
-    elif answer.status == "active" and not answer.last_words and not set(answer.remarks) & set(_PARTINGS):
+    elif answer.status == "active" and not answer.last_words and PARTINGS.isdisjoint(answer.remarks):
         offered = any(note.words.get("how") in ("offers", "said") for note in answer.notes)
         nothing_yet = not answer.notes and "remark.thanks" not in answer.remarks
         yield wording.say("ask.open" if offered or nothing_yet else "ask.else")

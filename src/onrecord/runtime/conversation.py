@@ -91,7 +91,7 @@ class Conversation:
         exchanges = await engine.store.run(engine.store.latest_turns, self.id, TURNS_ON_RECORD)
         gather = partial(evidence_of, exchanges=exchanges)
         return check(
-            text, (await engine.consult(self._occasion(), snapshot, Progress("", "", ""), {}, gather))[1]
+            text, (await engine.consult(self._occasion(), snapshot, Progress.between_turns(), {}, gather))[1]
         )
 
     async def set(self, values: Mapping[str, Any]) -> None:
@@ -125,7 +125,7 @@ class Conversation:
         await self._engine.amend(self._occasion(), self._load_between_turns, step)
 
     async def _load_between_turns(self) -> Snapshot:
-        return await self._load(Progress("", "", ""), recovers=False)
+        return await self._load(Progress.between_turns(), recovers=False)
 
     async def _answer(
         self, message: Message, turn_id: str | None, on_text: "OnText | None", *, by_user: bool = True

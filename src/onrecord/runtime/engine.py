@@ -179,7 +179,7 @@ class Engine:
         for _ in range(MAX_CONFLICTS):
             snapshot = await load()
             assert snapshot
-            desk = (await self.consult(occasion, snapshot, Progress("", "", ""), {}, step))[0]
+            desk = (await self.consult(occasion, snapshot, Progress.between_turns(), {}, step))[0]
             with suppress(Conflict):
                 await self.commit(snapshot, desk, None)
                 return
@@ -236,7 +236,7 @@ class Engine:
         known: Known,
         seen: bool,
     ) -> Committed:
-        progress = reservation.progress or Progress("", "", f"{reservation.key.partition('_')[2]}s")
+        progress = reservation.progress or Progress.between_turns(f"{reservation.key.partition('_')[2]}s")
         try:
             desk, answer = await self.consult(
                 occasion, snapshot, progress, known, lambda desk: decide.settle(desk, reservation, outcome)

@@ -79,7 +79,7 @@ async def _reconcile(
         _, given = await engine.consult(
             occasion,
             snapshot,
-            Progress("", "", ""),
+            Progress.between_turns(),
             {},
             lambda desk: settlement.given_to_effect(desk, reservation),
         )

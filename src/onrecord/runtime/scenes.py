@@ -11,7 +11,6 @@ from onrecord.records.arguments import Argument, Rejected
 from onrecord.records.case import Case
 from onrecord.records.registry import Signature
 from onrecord.text.names import name_key
-from onrecord.text.values import Setting
 from onrecord.turn import queue
 from onrecord.turn.desk import Desk, unique
 from onrecord.turn.intake import description_in
@@ -39,7 +38,7 @@ def scene(desk: Desk, text: str, looked_at: Sequence[Card] | None) -> Scene:
     focus = unique(desk.case(key) for key in state.focus)
     return Scene(
         registry=desk.registry,
-        setting=Setting(desk.now.astimezone(desk.wording.zone), desk.wording.locale),
+        setting=desk.occasion.setting,
         cases=unique([*focus, *(each.case for each in waiting.values()), *_in_reach(desk, text)]),
         focus=focus,
         waiting=[*([form] if form else []), *waiting.values()],

@@ -13,7 +13,6 @@ from onrecord.runtime.calls import logger
 from onrecord.runtime.engine import Committed, Engine
 from onrecord.store.rows import Exchange
 from onrecord.text.sentences import split_sentences
-from onrecord.text.values import Setting
 from onrecord.turn.desk import Desk, key_of
 from onrecord.turn.files import FILE_CHUNK
 
@@ -54,7 +53,7 @@ def evidence_of(desk: Desk, exchanges: Sequence[Exchange]) -> Evidence:
     passages_read = (fact for turn in turns for fact in turn.facts if fact.kind == "knowledge")
     return Evidence(
         registry=desk.registry,
-        setting=Setting(desk.now.astimezone(desk.wording.zone), desk.wording.locale),
+        setting=desk.occasion.setting,
         turn=turns[-1] if turns else None,
         earlier=turns[:-1],
         user_words=[each.words for each in exchanges],

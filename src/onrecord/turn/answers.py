@@ -138,8 +138,7 @@ def _decline(desk: Desk, request: Request, card: Card) -> None:
         question=card.question,
         option_label=desk.say("card.decline"),
     )
-    unchosen = isinstance(request.wait, Asking) and request.wait.about == "operation"
-    desk.note(fact, action="" if unchosen else action)
+    desk.note(fact, action="" if request.is_unchosen else action)
 
 
 def _choose(desk: Desk, request: Request, wait: Asking, option_id: str) -> None:

@@ -158,8 +158,7 @@ def _is_open(desk: Desk, request: Request) -> bool:
 
 def _is_admitted(desk: Desk, request: Request) -> bool:
     """An act that a digression has suspended is not asked about until the flow is back."""
-    is_choice = isinstance(request.wait, Asking) and request.wait.about == "operation"
-    return is_choice or admission.admits(desk, request.operation)
+    return request.is_unchosen or admission.admits(desk, request.operation)
 
 
 def _has_no_case(request: Request) -> bool:

@@ -9,6 +9,7 @@ from onrecord.facts.catalogue import Catalogue, built_in
 from onrecord.facts.wording import Wording
 from onrecord.records.hooks import Hook
 from onrecord.records.registry import Registry
+from onrecord.text.setting import Setting
 
 if TYPE_CHECKING:
     from onrecord.turn.steering.binding import BoundFlow
@@ -31,3 +32,8 @@ class Occasion:
         if locale is None:
             return self
         return replace(self, wording=Wording(locale, self.wording.zone, self.catalogues(locale)))
+
+    @property
+    def setting(self) -> Setting:
+        """What values in words are read against: now in the user's zone, and their locale."""
+        return Setting(self.now.astimezone(self.wording.zone), self.wording.locale)

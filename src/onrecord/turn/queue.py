@@ -15,7 +15,7 @@ from onrecord.turn.attempt import Attempt, Stopped
 from onrecord.turn.desk import Desk, key_of
 from onrecord.turn.moves import Condition, Unclear
 from onrecord.turn.reads import CasesOf, HoldTaken, HookCall
-from onrecord.turn.state import BEHIND_FLOW, BEHIND_IDENTITY, Asking, ClosedCard, Pointer, Queued, Request
+from onrecord.turn.state import BEHIND_FLOW, BEHIND_IDENTITY, ClosedCard, Pointer, Queued, Request
 
 WAIT_LIMIT = timedelta(days=1)
 MAX_WAITING = 50
@@ -219,12 +219,11 @@ def forget_old(desk: Desk) -> None:
 
 def _creates(desk: Desk, request: Request, workflow: Workflow[Any] | None) -> bool:
     signature = desk.registry.signatures.get(request.operation)
-    is_choice = isinstance(request.wait, Asking) and request.wait.about == "operation"
     return (
         signature is not None
         and signature.operation.creates
         and signature.workflow is workflow
-        and not is_choice
+        and not request.is_unchosen
     )
 
 

@@ -90,6 +90,11 @@ class Request:
     def card(self) -> Card | None:
         return self.wait.card if isinstance(self.wait, Confirming | Asking) else None
 
+    @property
+    def is_unchosen(self) -> bool:
+        """Its operation is only the best guess, and the user is being asked which they mean."""
+        return isinstance(self.wait, Asking) and self.wait.about == "operation"
+
 
 @dataclass(slots=True)
 class Retracted:
@@ -114,6 +119,9 @@ Task = Annotated[
     | moves.Assent,
     Field(discriminator="move"),
 ]
+
+
+PARTINGS = frozenset({"remark.goodbye", "remark.enough"})
 
 
 @dataclass(slots=True)
@@ -160,9 +168,14 @@ class Progress:
     stays_on_question: bool = False
     repeats: Turn | None = None
 
+    @classmethod
+    def between_turns(cls, seed: str = "") -> "Progress":
+        """For a desk that reads or settles something while no turn is under way."""
+        return cls("", "", seed)
+
     @property
     def is_parting(self) -> bool:
-        return "remark.goodbye" in self.remarks or "remark.enough" in self.remarks
+        return not PARTINGS.isdisjoint(self.remarks)
 
 
 class Draft(NamedTuple):

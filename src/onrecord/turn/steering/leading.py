@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from onrecord.flow import Prompt, Stack
+from onrecord.flow.keys import escalate_key
 from onrecord.records.registry import Signature
 from onrecord.turn import cards, queue
 from onrecord.turn.desk import Desk
@@ -51,17 +52,13 @@ def _last_words(desk: Desk, stack: Stack, prompt: Prompt) -> str | None:
     if prompt.ask or steps[prompt.step].verbatim:
         return desk.wording.translate(prompt.ask or "")
     giving_up = (each.id for each in steps.values() if each.repair and each.repair.escalate_to == prompt.step)
-    return (
-        desk.say("flow.gave_up") if any(stack.get(f"repair:{step}:escalate") for step in giving_up) else None
-    )
+    return desk.say("flow.gave_up") if any(stack.get(escalate_key(step)) for step in giving_up) else None
 
 
 def _end_what_is_no_longer_admitted(desk: Desk) -> None:
     """A question that the flow has moved past is not left to vanish without a word."""
     for request in desk.earlier():
-        asks = isinstance(request.wait, Confirming) or (
-            isinstance(request.wait, Asking) and request.wait.about != "operation"
-        )
+        asks = isinstance(request.wait, Confirming | Asking) and not request.is_unchosen
         if asks and not admission.admits(desk, request.operation):
             desk.drop(request.id)
             if isinstance(request.wait, Confirming):
